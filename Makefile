@@ -10,6 +10,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Real hosts, Ollama, cron, a browser and fresh installs. ONLY=ollama picks some by name.
 e2e: $(READY)

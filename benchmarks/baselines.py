@@ -33,8 +33,8 @@ def decode_into_fts(history, database):
 
 def embed_stored(database):
     """Put the stored texts through the default model, or every nth of very many, and print n."""
-    from openmem.search.embedder import MAX_CHARS
-    from openmem.search.minilm import MiniLM
+    from openmem.inference.embedder import MAX_CHARS
+    from openmem.inference.minilm import MiniLM
 
     model = MiniLM(Path(database).parent / "embedder")
     db = sqlite3.connect(database)
@@ -47,7 +47,7 @@ def embed_stored(database):
 
 
 def fetch_embedder():
-    from openmem.search.embedder import download_embedder
+    from openmem.inference.embedder import download_embedder
     from openmem.settings import load_settings
 
     download_embedder(load_settings())

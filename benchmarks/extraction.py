@@ -16,8 +16,8 @@ from typing import Any
 
 from openmem.extraction.choose import choose_extractor
 from openmem.models import Stretch, Turn
-from openmem.redaction import redact
 from openmem.settings import load_settings
+from openmem.text.redaction import redact
 
 FRESH = Path(__file__).with_name("extraction_fresh.jsonl")
 Case = dict[str, Any]

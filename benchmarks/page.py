@@ -18,7 +18,7 @@ from openmem.models import CATEGORIES, HOUR, Evidence, Memory, Run, Session, Tur
 from openmem.settings import HOST_NAMES
 from openmem.storage.memories import new_uid
 from openmem.web.app import create_app
-from openmem.web.desk import MOST_AT_ONCE, Desk
+from openmem.web.state import MOST_AT_ONCE, Desk
 
 PER_SESSION = 8
 PROJECTS = [None, *(f"/code/project-{number}" for number in range(40))]

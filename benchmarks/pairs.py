@@ -40,7 +40,7 @@ def similarities(texts: list[str], semantic: bool) -> Similarity:
         return lambda first, second: None
     import numpy
 
-    from openmem.search.embedder import load_embedder
+    from openmem.inference.embedder import load_embedder
     from openmem.settings import load_settings
 
     if not (embedder := load_embedder(load_settings())):

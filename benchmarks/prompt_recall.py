@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import mean
 
 from openmem import OpenMem
+from openmem.inference.embedder import download_embedder
 from openmem.scope import Scope
-from openmem.search.embedder import download_embedder
 from openmem.search.prompt import recall_for_prompt
 from openmem.settings import Settings
 

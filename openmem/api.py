@@ -22,13 +22,14 @@ from openmem.storage.spaces import has_spaces
 from openmem.storage.store import Store
 
 if TYPE_CHECKING:
-    from openmem.compression.report import Progress, Report
-    from openmem.compression.sessions import SessionDesk
+    from openmem.job.report import Report
+    from openmem.job.sessions import SessionDesk
     from openmem.memories.forgetting import Forgotten
     from openmem.memories.writer import Writer
+    from openmem.models import Progress
     from openmem.search.finder import Finder
-    from openmem.sharing.importing import Imported
-    from openmem.sharing.spaces import Spaces
+    from openmem.spaces.spaces import Spaces
+    from openmem.transfer.importing import Imported
 
 
 class Stats(NamedTuple):
@@ -86,13 +87,13 @@ class OpenMem:
 
     @property
     def sessions(self) -> SessionDesk:
-        from openmem.compression.sessions import SessionDesk
+        from openmem.job.sessions import SessionDesk
 
         return SessionDesk(self.store, self.settings)
 
     @property
     def spaces(self) -> Spaces:
-        from openmem.sharing.spaces import Spaces
+        from openmem.spaces.spaces import Spaces
 
         return Spaces(self.writer)
 
@@ -118,7 +119,7 @@ class OpenMem:
         """Return what a query covers. `project` is a folder, a name, "global" or "*"; dates are as people type them."""
         where = Filter(self._scope(project or None), with_history=history)
         if since or until:
-            from openmem.search.dates import parse_when
+            from openmem.text.dates import parse_when
 
             where = where._replace(
                 since=parse_when(since, end=False) if since else None,
@@ -174,7 +175,7 @@ class OpenMem:
         where = self.where(**filters, history=True)
         if query is None:
             return builtins.list(self.store.memories.find(where, order="id"))
-        from openmem.words import content_words
+        from openmem.text.words import content_words
 
         words = set(content_words(query))
         earlier = (
@@ -266,14 +267,14 @@ class OpenMem:
 
     def export(self, format: str = "json", **filters: Any) -> Iterator[str]:
         """Yield the lines of an export, "json" or "md"."""
-        from openmem.sharing.export import export_json, export_markdown
+        from openmem.transfer.export import export_json, export_markdown
 
         if format not in ("json", "md"):
             raise OpenMemError(f"Unknown format {format!r}; use json or md.")
         return (export_json if format == "json" else export_markdown)(self.store, self.where(**filters))
 
     def import_memories(self, path: str | Path, dry_run: bool = False, project: str | None = None) -> Imported:
-        from openmem.sharing.importing import import_memories
+        from openmem.transfer.importing import import_memories
 
         with self._rehearsal() if dry_run else nullcontext(self) as memory:
             return import_memories(memory.writer, Path(path), dry_run, project)
@@ -287,16 +288,16 @@ class OpenMem:
 
     def compress(self, progress: Progress | None = None, **options: bool) -> Report:
         """Run the hourly job. The options are `force`, `dry_run`, `no_wipe` and `redo`."""
-        from openmem.compression.job import Job
-        from openmem.compression.report import Options, no_progress
+        from openmem.job.report import Options, no_progress
+        from openmem.job.runner import Job
 
         with self._rehearsal() if options.get("dry_run") else nullcontext(self) as memory:
             return Job(memory.store, self.settings, Options(**options), progress or no_progress).run()
 
     def index(self, progress: Progress | None = None) -> Report:
         """Store and index the transcripts' new turns, without extracting or reducing."""
-        from openmem.compression.job import Job
-        from openmem.compression.report import Options, no_progress
+        from openmem.job.report import Options, no_progress
+        from openmem.job.runner import Job
 
         job = Job(self.store, self.settings, Options(), progress or no_progress)
         job.read()

@@ -3,6 +3,7 @@
 They are named tuples because importing `dataclasses` would cost a hook a third of its time.
 """
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 CATEGORIES = ("fact", "insight", "preference", "correction", "event", "general")
@@ -15,6 +16,7 @@ CLOCK_SKEW = 300  # A turn dated further ahead than this comes from a wrong cloc
 HOUR = 3600
 DAY = 24 * HOUR
 
+Progress = Callable[[str, int, int], None]  # What is being done, how many are done, and of how many.
 Role = Literal["owner", "assistant", "action"]
 Verdict = Literal["duplicate", "supersedes", "distinct"]
 

@@ -10,6 +10,7 @@ from openmem import OpenMem
 from openmem.cli.main import main
 from openmem.settings import load_settings
 
+pytest_plugins = ["tests.sharing"]
 pytest.register_assert_rewrite("tests.faults")
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")

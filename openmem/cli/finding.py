@@ -7,7 +7,7 @@ import click
 from openmem.cli.base import Invocation, filter_options, query_from, verb
 from openmem.cli.output import count, print_json, print_memories, say, size
 from openmem.memories.validation import valid_id
-from openmem.search.lines import day
+from openmem.text.lines import day
 
 limit_option = click.option("--limit", default=10, show_default=True, help="Show at most this many.")
 history_option = click.option("--history", is_flag=True, help="Include replaced memories.")

@@ -6,7 +6,7 @@ import click
 
 from openmem.cli.base import Invocation, sessions_dir_option, verb
 from openmem.cli.output import count, memory_row, print_json, print_memories, progress_bar, say, size
-from openmem.compression.report import Report
+from openmem.job.report import Report
 from openmem.storage.sources import Bookmark
 
 SHOWN_PROBLEMS = 10
@@ -77,7 +77,7 @@ def _print_plan(report: Report) -> None:
 
 
 def _demo(as_json: bool) -> int:
-    from openmem.compression.demo import run_demo
+    from openmem.job.demo import run_demo
 
     demo = run_demo()
     if as_json:
@@ -101,7 +101,7 @@ def _demo(as_json: bool) -> int:
 @verb("recover")
 def recover(run: Invocation) -> None:
     """Rebuild a damaged database from its readable parts and its backup."""
-    from openmem.compression import recovery
+    from openmem.job import recovery
 
     result = recovery.recover(run.memory.settings)
     if run.as_json:

@@ -11,7 +11,7 @@ import click
 from openmem.memories.validation import printable
 from openmem.models import Memory
 from openmem.scope import project_name
-from openmem.search.lines import day, marks, one_line
+from openmem.text.lines import day, marks, one_line
 
 if TYPE_CHECKING:
     from openmem.memories.forgetting import Forgotten

@@ -8,7 +8,7 @@ from openmem.cli.base import Invocation, confirm, sessions_dir_option, shared_op
 from openmem.cli.output import count, print_forgotten, print_json, print_memories, say
 from openmem.models import Session
 from openmem.scope import project_name
-from openmem.search.lines import day, one_line
+from openmem.text.lines import day, one_line
 
 session_argument = click.argument("prefix", metavar="ID")
 

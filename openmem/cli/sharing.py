@@ -8,11 +8,11 @@ from openmem.cli.base import Invocation, filter_options, shared_options, verb
 from openmem.cli.output import count, print_json, print_memories, say
 from openmem.errors import OpenMemError
 from openmem.memories.validation import valid_id
-from openmem.search.lines import day
+from openmem.text.lines import day
 
 if TYPE_CHECKING:
-    from openmem.sharing.exchange import Synced
-    from openmem.sharing.spaces import Listing
+    from openmem.spaces.exchange import Synced
+    from openmem.spaces.spaces import Listing
 
 SHOWN = 20
 

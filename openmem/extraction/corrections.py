@@ -11,7 +11,7 @@ from openmem.extraction.features import shape_of
 from openmem.extraction.patterns import folded, pattern
 from openmem.extraction.scorer import durability, is_plain_word
 from openmem.extraction.speech import Sentence
-from openmem.words import content_words
+from openmem.text.words import content_words
 
 _ADMITS = r"""i misspoke|i meant?(?: to say)?|correction|my (?:mistake|bad)|i was wrong
         |(?:that'?s|that is|that was) (?:wrong|not right|a typo)|i (?:got|had) (?:that|it|the \w+) wrong

@@ -4,7 +4,7 @@ import re
 
 from openmem.extraction.features import cues_of, shape_of, words_of
 from openmem.extraction.scorer import is_plain_word
-from openmem.words import content_words, is_unspaced
+from openmem.text.words import content_words, is_unspaced
 
 LEAST_KEPT = 0.8  # The share of the source's content words that a rewrite must keep.
 MOST_ADDED = 2  # Content words that stand nowhere in the source.

@@ -14,7 +14,7 @@ from openmem.extraction.speech import Sentence
 from openmem.extraction.statements import NEAR_MISS, THRESHOLD, VETOED, statements_in
 from openmem.extraction.wording import separate_points
 from openmem.models import Draft, Stretch, Turn, Verdict
-from openmem.words import content_words
+from openmem.text.words import content_words
 
 CAP = 8
 SHORT_STRETCH = 10  # In the owner's turns.

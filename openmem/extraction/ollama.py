@@ -4,7 +4,7 @@ from functools import partial
 
 from openmem.errors import ModelFailed
 from openmem.extraction.rewriting import Rewriter
-from openmem.local_ollama import LocalOllama
+from openmem.inference.ollama import LocalOllama
 from openmem.settings import Settings
 
 RECOMMENDED = "qwen3:4b-instruct"

@@ -8,7 +8,7 @@ from typing import Any
 
 from openmem.errors import ModelFailed
 from openmem.extraction.rewriting import Rewriter
-from openmem.local_ollama import json_object
+from openmem.inference.ollama import json_object
 from openmem.settings import Settings
 
 ANSWER_SECONDS = 120

@@ -3,7 +3,7 @@
 from typing import Any
 
 from openmem.hooks.session import Session
-from openmem.hosts.openclaw.wiring_access import owners_project
+from openmem.hosts.openclaw.access import owners_project
 from openmem.models import HOUR
 from openmem.settings import Settings
 
@@ -13,7 +13,7 @@ def answer_openclaw(event: dict[str, Any], settings: Settings) -> dict[str, Any]
     if project is None:
         return {}
     if event.get("hook_event_name") == "before_tool_call":
-        from openmem.hosts.openclaw.wiring_passes import issue_pass
+        from openmem.hosts.openclaw.passes import issue_pass
 
         return {"pass": issue_pass(settings, project)}
     # The host builds its prompt afresh on every turn, and its main session never ends.

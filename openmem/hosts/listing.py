@@ -61,7 +61,7 @@ class FileReader:
 
     def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Source]:
         if paths is None and settings.sessions_dir:
-            from openmem.hosts.sorting import sort_by_host
+            from openmem.hosts.detection import sort_by_host
 
             paths = sort_by_host(settings.sessions_dir)[self.name]
         return self.describe(self.usual_paths() if paths is None else paths, settings)

@@ -17,7 +17,7 @@ def find_sources(settings: Settings) -> Iterator[Source]:
     """List every host's transcripts, or only those in `settings.sessions_dir`."""
     found = None
     if settings.sessions_dir:
-        from openmem.hosts.sorting import sort_by_host
+        from openmem.hosts.detection import sort_by_host
 
         found = sort_by_host(settings.sessions_dir)
     for name, reader in READERS.items():

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from openmem.files import write_atomically
-from openmem.hosts.wiring import HOOK_MARK, Entry, Launch, Wiring
-from openmem.hosts.wiring_file import ConfigFile, lookup, lookup_in
-from openmem.hosts.wiring_json import Keys
+from openmem.install.config_file import ConfigFile, lookup, lookup_in
+from openmem.install.config_json import Keys
 from openmem.install.receipts import Receipt
+from openmem.install.wiring import HOOK_MARK, Entry, Launch, Wiring
 
 # As setup writes it, as a person would, and as OpenMem 1.3 did.
 OUR_SERVERS = re.compile(r"(?:openmem|\bmem\.py)\W+mcp\b|openmem.*\.py\b|mcp_server\.py")

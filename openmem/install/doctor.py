@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from openmem.errors import OpenMemError
-from openmem.hosts.connectors import CONNECTORS
-from openmem.hosts.wiring import Connector
 from openmem.install import models, predecessor, schedule
 from openmem.install.connection import is_intact
+from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.programs import succeeds
 from openmem.install.receipts import Receipt, Receipts
 from openmem.install.steps import Finding, guarded, shown
+from openmem.install.wiring import Connector
 from openmem.models import DAY, HOUR
 from openmem.search.context import SILENT_DAYS
 from openmem.settings import HOST_NAMES, Settings

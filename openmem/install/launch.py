@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from openmem.errors import OpenMemError
-from openmem.hosts.connectors import FOLDER_VARIABLES
-from openmem.hosts.wiring import Launch
+from openmem.install.connectors.registry import FOLDER_VARIABLES
 from openmem.install.programs import run
+from openmem.install.wiring import Launch
 from openmem.settings import VARIABLES, Settings
 
 PLACES = (*FOLDER_VARIABLES, "XDG_STATE_HOME")  # The latter holds the log.

@@ -3,8 +3,8 @@
 from openmem.errors import OpenMemError
 from openmem.extraction.choose import choose_extractor
 from openmem.extraction.ollama import RECOMMENDED
+from openmem.inference.embedder import REPOSITORY, load_embedder
 from openmem.install.steps import Finding
-from openmem.search.embedder import REPOSITORY, load_embedder
 from openmem.settings import Settings
 from openmem.storage.store import Store
 from openmem.storage.vectors import Vectors

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 
 from openmem.errors import OpenMemError
-from openmem.hosts.openclaw import connect as openclaw
-from openmem.hosts.openclaw.wiring_jobs import stored_job_names
 from openmem.install import schedule
+from openmem.install.connectors import openclaw as openclaw
+from openmem.install.openclaw_jobs import stored_job_names
 from openmem.install.programs import run
 from openmem.install.schedulers.old_job import OLD_NAME
 from openmem.install.steps import Finding, Step, planned

@@ -8,7 +8,7 @@ import msgspec
 
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
-from openmem.hosts.wiring import Entry, Launch
+from openmem.install.wiring import Entry, Launch
 from openmem.settings import Settings
 
 

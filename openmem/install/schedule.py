@@ -1,9 +1,9 @@
 """Puts the hourly job in the machine's scheduler, and takes it out."""
 
 from openmem.files import write_atomically
-from openmem.hosts.wiring import Launch
 from openmem.install.schedulers import cron, launchd, systemd
 from openmem.install.schedulers.base import Scheduler
+from openmem.install.wiring import Launch
 
 SCHEDULERS: tuple[Scheduler, ...] = (launchd, cron, systemd)  # In order of preference.
 NONE_FOUND = (

@@ -8,24 +8,25 @@ from typing import Protocol
 
 import tomlkit
 
-from openmem.compression.report import Progress, Report
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
-from openmem.hosts.connectors import CONNECTORS
-from openmem.hosts.wiring import Connector, Wiring
+from openmem.inference.embedder import download_embedder, load_embedder
 from openmem.install import models, predecessor, schedule
 from openmem.install.connection import Change
+from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.launch import current_launch, for_scheduler
 from openmem.install.receipts import Receipt, Receipts
 from openmem.install.schedulers.base import Scheduler
 from openmem.install.steps import Finding, Step, planned, shown
-from openmem.search.embedder import download_embedder, load_embedder
+from openmem.install.wiring import Connector, Wiring
+from openmem.job.report import Report
+from openmem.models import Progress
 from openmem.search.finder import Finder
 from openmem.settings import HOST_NAMES, Settings
-from openmem.sharing.importing import Imported
-from openmem.sharing.native import find_importable
 from openmem.storage.paths import predecessor_path
 from openmem.storage.store import Store
+from openmem.transfer.importing import Imported
+from openmem.transfer.native import find_importable
 
 EMBEDDING_SECONDS = 60  # Within a full setup. The hourly job does the rest.
 

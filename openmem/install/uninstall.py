@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from openmem.errors import OpenMemError
-from openmem.hosts.connectors import CONNECTORS
-from openmem.hosts.wiring import Connector, Launch
 from openmem.install import schedule
 from openmem.install.connection import Change, bears_our_mark
+from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.launch import current_launch
 from openmem.install.receipts import Receipt, Receipts
 from openmem.install.schedulers.base import Scheduler
 from openmem.install.steps import Finding, Step, planned, shown
+from openmem.install.wiring import Connector, Launch
 from openmem.settings import Settings
 
 

@@ -62,7 +62,7 @@ def call(memory: OpenMem, host: str | None, name: str, arguments: dict[str, Any]
 
 def _asker(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> Agent:
     if host == "openclaw":
-        from openmem.hosts.openclaw.wiring_passes import redeem_pass
+        from openmem.hosts.openclaw.passes import redeem_pass
 
         return Agent(redeem_pass(memory.settings, arguments.get("openmem_agent")))
     return Agent(None if host == "claude-desktop" else project_of("."))

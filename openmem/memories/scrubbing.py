@@ -7,11 +7,11 @@ from functools import partial
 from openmem.memories.verdict.judge import judge
 from openmem.models import DAY, FORGOTTEN, Evidence, Memory, Turn
 from openmem.scope import Filter, Scope
-from openmem.search.english import is_everyday
 from openmem.search.query import content_terms
 from openmem.storage.index import Index
 from openmem.storage.store import Store
-from openmem.words import content_words
+from openmem.text.english import is_everyday
+from openmem.text.words import content_words
 
 ECHO_TURNS = 40  # How far after a statement the assistant's looser repeats of it are looked for.
 _SENTENCE = re.compile(r"[^\s.!?。！？].*?(?=[.!?]+(?:\s|$)|[。！？]|$)", re.MULTILINE)  # Its full stop stays behind.

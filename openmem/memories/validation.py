@@ -79,7 +79,7 @@ def valid_limit(limit: int) -> int:
 
 
 def _valid_text(text: str, what: str, limit: int) -> str:
-    from openmem.redaction import redact
+    from openmem.text.redaction import redact
 
     return redact(_checked(text, what, limit))
 

@@ -5,10 +5,10 @@ import time
 from openmem.models import DAY, PINNED, Memory
 from openmem.scope import Filter, Scope, is_chat, project_name
 from openmem.search.injection import Injection, defuse, fit
-from openmem.search.lines import clip, day, one_line
 from openmem.settings import Settings
 from openmem.storage.injectable import injectable
 from openmem.storage.store import Store
+from openmem.text.lines import clip, day, one_line
 
 MAX_BYTES = 9_500  # The tightest host takes 10,000 bytes of UTF-8.
 NEWEST = 3

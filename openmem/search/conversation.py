@@ -5,12 +5,12 @@ from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 from openmem.scope import Filter
-from openmem.search.english import is_everyday
 from openmem.search.finder import Finder, beyond_chance
 from openmem.search.periods import period_in
 from openmem.search.query import Match, best_first, files_named, known_share, look_up, query_terms, shares
 from openmem.storage.excerpts import Glimpse, glimpses, surroundings
 from openmem.storage.index import Index
+from openmem.text.english import is_everyday
 
 if TYPE_CHECKING:
     from openmem.search.meaning import Meaning

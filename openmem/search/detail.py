@@ -6,9 +6,9 @@ from collections import Counter
 from openmem.errors import NotFound
 from openmem.models import Evidence, Memory, Session, Turn
 from openmem.scope import SPACE_HOST, Filter, is_chat, project_name
-from openmem.search.lines import cut, day, memory_line, one_line, session_heading, turn_line, turn_marks
 from openmem.storage.excerpts import is_visible_session, superseded, surroundings, turns_among
 from openmem.storage.store import Store
+from openmem.text.lines import cut, day, memory_line, one_line, session_heading, turn_line, turn_marks
 
 LISTED = 30
 TURN_CHARS = 20_000

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from math import log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+from openmem.inference.embedder import load_embedder
 from openmem.models import DAY, Memory
 from openmem.scope import Filter
-from openmem.search.embedder import load_embedder
 from openmem.search.query import (
     Match,
     about_the_user,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from openmem.models import Memory
-from openmem.search.lines import clip, memory_line
+from openmem.text.lines import clip, memory_line
 
 LEAST_LINE_BYTES = 400
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from openmem.errors import ModelFailed
+from openmem.inference.embedder import Embedder
 from openmem.scope import Filter
-from openmem.search.embedder import Embedder
 from openmem.storage.index import Index
 from openmem.storage.store import Store
 from openmem.storage.vectors import Model, Vectors, change_model, stored_model
@@ -39,7 +39,7 @@ class Meaning:
     def nearest(self, index: Index, text: str, where: Filter, limit: int) -> list[int]:
         if not (comparable := self._comparable(text)):
             return []
-        from openmem.search.nearness import roughly_nearest
+        from openmem.search.similarity import roughly_nearest
 
         return index.visible(roughly_nearest(Vectors(index.db, index.table), comparable[0]), where, limit)
 
@@ -47,7 +47,7 @@ class Meaning:
         """Return how near each row that has a vector is, from about 0 for unrelated to 1, whatever the model."""
         if not (comparable := self._comparable(text)):
             return {}
-        from openmem.search.nearness import cosines
+        from openmem.search.similarity import cosines
 
         vector, baseline = comparable
         found = cosines(Vectors(index.db, index.table), vector, ids)
@@ -83,7 +83,7 @@ class Meaning:
         return done
 
     def _put(self, vectors: Vectors, rows: list[tuple[int, str, bytes]]) -> None:
-        from openmem.search.nearness import sketch_again
+        from openmem.search.similarity import sketch_again
 
         with self.store.transaction():
             vectors.put([row for row in rows if self._model(row[2])])
@@ -109,6 +109,6 @@ class Meaning:
 
     def _embed(self, texts: Sequence[str]) -> list[bytes]:
         vectors = self.embedder.embed(texts)
-        from openmem.search.nearness import quantise
+        from openmem.search.similarity import quantise
 
         return quantise(vectors)

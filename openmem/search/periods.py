@@ -6,8 +6,8 @@ from typing import NamedTuple
 from openmem.errors import OpenMemError
 from openmem.models import DAY
 from openmem.scope import Filter
-from openmem.search.english import is_everyday
-from openmem.words import content_words
+from openmem.text.english import is_everyday
+from openmem.text.words import content_words
 
 TOLD_WITHIN = 7 * DAY
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
@@ -30,7 +30,7 @@ def period_in(query: str, where: Filter) -> Period | None:
     for named in re.findall(_DATE, query):
         if named == "may" and "in may" not in query:
             continue
-        from openmem.search.dates import parse_when
+        from openmem.text.dates import parse_when
 
         try:
             since, until = (parse_when(named.replace(",", " "), end) for end in (False, True))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from openmem.errors import OpenMemError
 from openmem.models import MAX_QUERY_CHARS
-from openmem.search.english import forms_of, is_everyday
 from openmem.storage.index import Index
-from openmem.words import STOP_WORDS, identifier_parts, is_unspaced, words
+from openmem.text.english import forms_of, is_everyday
+from openmem.text.words import STOP_WORDS, identifier_parts, is_unspaced, words
 
 MAX_TERMS = 32
 MAX_CORRECTED = 3

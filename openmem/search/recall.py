@@ -3,9 +3,9 @@
 from openmem.scope import Filter
 from openmem.search.conversation import Ranking, rank_turns
 from openmem.search.finder import Finder
-from openmem.search.lines import cut, memory_line, one_line, session_heading, turn_line, turn_marks
 from openmem.storage.excerpts import sessions_among, superseded, turns_among
 from openmem.storage.store import Store
+from openmem.text.lines import cut, memory_line, one_line, session_heading, turn_line, turn_marks
 
 MEMORIES_PART = 0.15  # Of the budget, while there are excerpts for the rest.
 CLOSE_TO_BEST = 0.85

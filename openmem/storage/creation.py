@@ -7,10 +7,10 @@ from pathlib import Path
 
 from openmem.errors import OpenMemError
 from openmem.models import CATEGORIES, Evidence, Memory
-from openmem.redaction import redact
 from openmem.storage import connection
 from openmem.storage.memories import Memories, new_uid
 from openmem.storage.paths import list_backups, predecessor_backup, predecessor_path
+from openmem.text.redaction import redact
 
 PREDECESSOR = "openmem-1.3"
 

@@ -34,7 +34,7 @@ def memory_from(row: Sequence[Any]) -> Memory:
 
 
 def _stored(values: dict[str, Any]) -> dict[str, Any]:
-    from openmem.words import index_terms
+    from openmem.text.words import index_terms
 
     if "tags" in values:
         values["tags"] = json.dumps(values["tags"], ensure_ascii=False)

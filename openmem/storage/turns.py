@@ -8,7 +8,7 @@ from typing import Any
 from openmem.models import Turn
 from openmem.scope import SPACE_HOST, Filter
 from openmem.storage.filters import turn_clause
-from openmem.words import index_terms
+from openmem.text.words import index_terms
 
 COLUMNS = ", ".join(f"t.{name}" for name in Turn._fields)
 LAST = 2**63 - 1

@@ -8,10 +8,10 @@ from openmem import __version__
 from openmem.errors import NotFound, OpenMemError
 from openmem.models import CATEGORIES, NEVER_INJECTED, PINNED
 from openmem.scope import GLOBAL
-from openmem.search.lines import day, marks
 from openmem.settings import HOST_NAMES
+from openmem.text.lines import day, marks
 from openmem.web import changes, memories, reports, sessions, wording
-from openmem.web.desk import PAGE_SIZE, Desk
+from openmem.web.state import PAGE_SIZE, Desk
 
 MAX_REQUEST_BYTES = 500_000
 

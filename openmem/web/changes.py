@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from openmem.errors import NotFound, OpenMemError
 from openmem.memories.validation import printable
 from openmem.models import PINNED, Memory
-from openmem.web.desk import MOST_AT_ONCE, Notice, desk, in_turn
 from openmem.web.memories import render_detail
+from openmem.web.state import MOST_AT_ONCE, Notice, desk, in_turn
 from openmem.web.wording import count
 
 views = Blueprint("changes", __name__)

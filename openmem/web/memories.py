@@ -11,7 +11,7 @@ from openmem.models import Evidence, Memory, Turn
 from openmem.scope import GLOBAL, Filter
 from openmem.search.query import all_terms, every
 from openmem.storage.overview import Change, Selection
-from openmem.web.desk import MOST_AT_ONCE, PAGE_SIZE, asked, desk, in_turn, page_offset
+from openmem.web.state import MOST_AT_ONCE, PAGE_SIZE, asked, desk, in_turn, page_offset
 
 KINDS = {
     "live": "Live",

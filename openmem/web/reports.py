@@ -11,7 +11,7 @@ from openmem.models import DAY, Run
 from openmem.scope import GLOBAL
 from openmem.storage.overview import Change, Selection
 from openmem.web import chart
-from openmem.web.desk import Row, desk, in_turn
+from openmem.web.state import Row, desk, in_turn
 
 RUNS_SHOWN = 10
 CHANGES_SHOWN = 6

@@ -16,8 +16,8 @@ from openmem.api import OpenMem
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
 from openmem.web.app import create_app
-from openmem.web.desk import Desk
 from openmem.web.guard import LOOPBACK, Guard
+from openmem.web.state import Desk
 
 
 class SilentHandler(WSGIRequestHandler):

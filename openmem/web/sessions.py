@@ -6,10 +6,10 @@ from flask import Blueprint, render_template, request
 
 from openmem.errors import NotFound, OpenMemError
 from openmem.scope import GLOBAL, Scope
-from openmem.search.lines import day
 from openmem.storage.overview import Selection
 from openmem.storage.turns import LAST
-from openmem.web.desk import PAGE_SIZE, asked, desk, in_turn, page_offset
+from openmem.text.lines import day
+from openmem.web.state import PAGE_SIZE, asked, desk, in_turn, page_offset
 
 MEMORIES_SHOWN = 10
 

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from flask import g, request
 
 from openmem.scope import CHATS, GLOBAL, is_chat, project_name
-from openmem.web.desk import desk
+from openmem.web.state import desk
 
 
 def minute(moment: int) -> str:

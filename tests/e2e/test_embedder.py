@@ -6,7 +6,7 @@ import sys
 import pytest
 from huggingface_hub import constants
 
-from openmem.search.embedder import download_embedder, load_embedder, model_folder
+from openmem.inference.embedder import download_embedder, load_embedder, model_folder
 from tests.e2e.programs import CACHE
 
 pytestmark = pytest.mark.e2e

@@ -26,7 +26,7 @@ from huggingface_hub import snapshot_download
 from openmem import OpenMem
 from openmem.errors import ModelFailed
 from openmem.extraction.ollama import ollama_extractor
-from openmem.local_ollama import LocalOllama
+from openmem.inference.ollama import LocalOllama
 from openmem.settings import load_settings
 from tests.e2e.programs import CACHE
 from tests.e2e.sandbox import wait_for

@@ -9,7 +9,7 @@ import pytest
 
 from openmem.api import OpenMem
 from openmem.hooks.main import main
-from openmem.hosts.openclaw.wiring_passes import redeem_pass
+from openmem.hosts.openclaw.passes import redeem_pass
 from openmem.models import HOUR, Run
 
 START = {"hook_event_name": "SessionStart", "session_id": "s1", "source": "startup"}

@@ -8,9 +8,9 @@ import json5
 import pytest
 
 from openmem.errors import OpenMemError
-from openmem.hosts.wiring import Launch
 from openmem.install import setup
 from openmem.install.launch import check_starts
+from openmem.install.wiring import Launch
 from openmem.settings import load_settings
 
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from openmem import OpenMemError
-from openmem.hosts.openclaw.wiring_passes import issue_pass
+from openmem.hosts.openclaw.passes import issue_pass
 from openmem.mcp.server import call
 from openmem.scope import chats_of
 

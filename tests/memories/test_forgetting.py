@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from openmem.compression.job import Job
-from openmem.compression.report import Options
+from openmem.job.report import Options
+from openmem.job.runner import Job
 from openmem.models import DAY
 from openmem.scope import Agent
 from tests.disk import files_holding

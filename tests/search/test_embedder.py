@@ -1,8 +1,8 @@
 import pytest
 
 from openmem.errors import ModelFailed, OpenMemError
+from openmem.inference.embedder import download_embedder, has_runtime, load_embedder, model_folder
 from openmem.scope import Filter
-from openmem.search.embedder import download_embedder, has_runtime, load_embedder, model_folder
 
 needs_runtime = pytest.mark.skipif(not has_runtime(), reason="onnxruntime has no wheel here")
 

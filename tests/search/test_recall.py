@@ -4,8 +4,8 @@ import pytest
 
 from openmem.models import DAY, Evidence
 from openmem.scope import CHATS, Agent, Filter
-from openmem.search.lines import day
 from openmem.search.recall import recall
+from openmem.text.lines import day
 
 ALL = Filter()
 

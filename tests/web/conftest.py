@@ -6,8 +6,8 @@ from werkzeug.test import Client
 
 from openmem.api import OpenMem
 from openmem.web.app import create_app
-from openmem.web.desk import Desk
 from openmem.web.guard import Guard
+from openmem.web.state import Desk
 from tests.web.sample import fill
 
 

@@ -16,8 +16,8 @@ import pytest
 
 from openmem.errors import OpenMemError
 from openmem.install.doctor import Doctor
-from openmem.web.desk import Desk
 from openmem.web.server import listen
+from openmem.web.state import Desk
 
 
 def ask(address, path="", form=None):

@@ -1,6 +1,6 @@
 import re
 
-from openmem.search.lines import day
+from openmem.text.lines import day
 from tests.web.sample import SESSIONS, SHOP, converse
 
 

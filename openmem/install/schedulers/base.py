@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Protocol
 
-from openmem.hosts.wiring import Launch
+from openmem.install.wiring import Launch
 
 MINUTE = 17
 NICENESS = 10

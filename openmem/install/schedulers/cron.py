@@ -7,10 +7,10 @@ from pathlib import Path
 import psutil
 
 from openmem.errors import OpenMemError
-from openmem.hosts.wiring import Launch
 from openmem.install.programs import run
 from openmem.install.schedulers.base import JOB, MINUTE, NICENESS
 from openmem.install.schedulers.old_job import runs_old_version
+from openmem.install.wiring import Launch
 
 NAME = "cron"
 MARK = "# openmem-hourly"

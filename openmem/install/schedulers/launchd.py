@@ -5,10 +5,10 @@ import plistlib
 import sys
 from pathlib import Path
 
-from openmem.hosts.wiring import Launch
 from openmem.install.programs import run, succeeds
 from openmem.install.schedulers.base import JOB, MINUTE, NICENESS
 from openmem.install.schedulers.old_job import runs_old_version
+from openmem.install.wiring import Launch
 
 NAME = "launchd"
 LABEL = "local.openmem.hourly"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import platformdirs
 
-from openmem.hosts.wiring import Launch
 from openmem.install.programs import run, succeeds
 from openmem.install.schedulers.base import JOB, MINUTE, NICENESS
 from openmem.install.schedulers.old_job import runs_old_version
+from openmem.install.wiring import Launch
 
 NAME = "systemd"
 UNIT = "openmem-hourly"

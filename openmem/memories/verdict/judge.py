@@ -4,7 +4,7 @@ from openmem.memories.verdict.claims import Statement
 from openmem.memories.verdict.compare import compare
 from openmem.memories.verdict.reader import read
 from openmem.models import Verdict
-from openmem.words import words
+from openmem.text.words import words
 
 _NEAR_IN_WORDS = 65
 _NEAR_IN_MEANING = 0.75

@@ -1,0 +1,42 @@
+"""The real job, run on the bundled sample transcripts in a temporary folder."""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from openmem.job.report import Options, Report
+from openmem.job.runner import Job
+from openmem.models import Memory
+from openmem.scope import Scope
+from openmem.search.context import render_context
+from openmem.settings import HOST_NAMES, Settings
+from openmem.storage.memories import ANY
+from openmem.storage.store import Store
+
+
+class Demo(NamedTuple):
+    report: Report
+    memories: list[Memory]
+    context: str
+
+
+def run_demo() -> Demo:
+    with tempfile.TemporaryDirectory(prefix="openmem-demo-") as name:
+        folder = Path(name)
+        settings = Settings(
+            db=folder / "openmem.db",
+            config=folder / "config.toml",
+            log_dir=folder,
+            sessions_dir=shutil.copytree(
+                Path(__file__).with_name("samples"), folder / "transcripts", copy_function=shutil.copyfile
+            ),
+            extractor="heuristic",
+            embedder="off",
+            reduce=HOST_NAMES,
+        )
+        with closing(Store.open(settings.db, adopt=False)) as store:
+            report = Job(store, settings, Options(force=True)).run()
+            context = render_context(store, settings, Scope(with_all_code=True)).text
+            return Demo(report, list(store.memories.find(ANY)), context)

@@ -1,0 +1,204 @@
+"""From pending stretches to confirmed memories."""
+
+import sqlite3
+import time
+from typing import NamedTuple
+
+from openmem.errors import ModelFailed, OpenMemError
+from openmem.extraction.base import Extractor
+from openmem.extraction.choose import choose_extractor
+from openmem.extraction.heuristic import Heuristic
+from openmem.job.report import Options, Report
+from openmem.memories.reconciling import Statement, reconcile
+from openmem.memories.validation import valid_content
+from openmem.memories.writer import EXTRACTED, Writer
+from openmem.models import (
+    CLOCK_SKEW,
+    FORGOTTEN,
+    MAX_MEMORY_CHARS,
+    Draft,
+    Evidence,
+    Memory,
+    Outcome,
+    Progress,
+    Stretch,
+    Verdict,
+)
+from openmem.scope import Filter, memory_project
+from openmem.storage.stretches import Span
+
+PATIENCE = 3  # Runs that a stretch waits for a failing model, and failures in a row that end a run's attempts.
+EARLIER_TURNS = 6
+BATCH = 20  # Stretches a commit, when no model makes them costly to repeat.
+NOBODY = "none"  # The extractor of a stretch in which the owner said nothing.
+
+
+class _Result(NamedTuple):
+    span: Span
+    extractor: str
+    drafts: list[tuple[Draft, Statement]]
+    upgrades: set[int]  # The turns whose heuristic memories this result replaces.
+
+
+class Distiller:
+    def __init__(self, writer: Writer, options: Options, report: Report) -> None:
+        self.writer = writer
+        self.store = writer.store
+        self.options = options
+        self.report = report
+        self.heuristic = Heuristic()
+        self.failure: str | None = None
+        self.failures_in_a_row = 0
+        self.rulings: dict[tuple[str, str], Verdict] = {}
+        self.extractor = self._choose()
+
+    def run(self, pending: list[Span], progress: Progress) -> None:
+        uses_model = self.extractor is None or self.extractor.uses_model
+        if self.options.redo and not uses_model:
+            raise OpenMemError("--redo needs a model; start Ollama and run `ollama pull qwen3:4b-instruct`.")
+        redone = set(self.store.stretches.extracted_by(self.heuristic.name) if self.options.redo else ())
+        spans = sorted([*pending, *redone], key=lambda span: (span.ended_at, span.id), reverse=uses_model)
+        has_budget = uses_model and not (self.options.force or self.options.redo)
+        deadline = time.monotonic() + 60 * self.writer.settings.model_minutes
+        results: list[_Result] = []
+        for done, span in enumerate(spans):
+            if has_budget and done and time.monotonic() > deadline:
+                break
+            progress("Extracting memories", done, len(spans))
+            try:
+                if result := self._extract(span, is_redo=span in redone):
+                    results.append(result)
+            except (sqlite3.Error, OSError):
+                raise
+            except Exception as error:  # One odd stretch never stops the rest. The message could quote it.
+                name = self.store.sessions.get(span.session).name
+                self.report.failures.append(
+                    f"Extracting session {name} raised {type(error).__name__}; please report this."
+                )
+            if results and (uses_model or len(results) == BATCH or done == len(spans) - 1):
+                self._commit(results)
+                results = []
+        progress("Extracting memories", len(spans), len(spans))
+        if self.failure:
+            self.report.failures.append(f"The model failed: {self.failure}")
+
+    def _choose(self) -> Extractor | None:
+        """Return the extractor, or None while the model that is in use is out of reach."""
+        settings = self.writer.settings
+        try:
+            extractor = choose_extractor(settings)
+        except ModelFailed as error:
+            self.failure = str(error)
+            return None
+        had_model = settings.extractor == "auto" and self.store.stretches.latest_of("ollama", "heuristic") == "ollama"
+        if had_model and not extractor.uses_model:
+            self.failure = f"Ollama no longer offers it. Start Ollama, or the heuristic takes over in {PATIENCE} runs."
+            return None
+        return extractor
+
+    def _extract(self, span: Span, is_redo: bool) -> _Result | None:
+        turns = self.store.turns.to_extract(span.session, span.first_turn, span.last_turn)
+        turns = [turn for turn in turns if not (is_redo and turn.role == "owner" and FORGOTTEN in turn.text)]
+        if not any(turn.role == "owner" for turn in turns):
+            return None if is_redo else _Result(span, NOBODY, [], set())
+        earlier = self.store.turns.before(span.session, span.first_turn, EARLIER_TURNS)
+        stretch = Stretch(turns, [turn for turn in earlier if turn.role != "action"])
+        if self.extractor and self.failures_in_a_row < PATIENCE:
+            try:
+                result = self._propose(self.extractor, span, stretch)
+                self.failures_in_a_row = 0
+                return result._replace(upgrades={turn.id for turn in turns}) if is_redo else result
+            except ModelFailed as error:
+                self.failure = str(error)
+                self.failures_in_a_row += 1
+        if is_redo:
+            return None
+        if span.failures >= PATIENCE:
+            return self._propose(self.heuristic, span, stretch)
+        self.store.stretches.count_failure(span)
+        return None
+
+    def _propose(self, extractor: Extractor, span: Span, stretch: Stretch) -> _Result:
+        session = self.store.sessions.get(span.session)
+        drafts = []
+        for draft in extractor.extract(stretch):
+            source = EXTRACTED + extractor.name
+            # Nothing could replace a memory that a wrong clock dated in the future.
+            said_at = draft.turn.said_at if draft.turn.said_at < time.time() + CLOCK_SKEW else int(time.time())
+            evidence = Evidence(draft.quote, said_at, source, session.host, session.name, draft.turn.id)
+            content = valid_content(draft.content[:MAX_MEMORY_CHARS])
+            project = memory_project(session.project, draft.is_personal)
+            drafts.append((draft, Statement(content, draft.category, draft.importance, project, evidence)))
+        if extractor.uses_model:
+            # Close calls go to the model now, while no transaction is open.
+            self.rulings.clear()
+            for _, statement in drafts:
+                reconcile(
+                    self.writer.finder, statement, lambda *pair: self.rulings.setdefault(pair, extractor.referee(*pair))
+                )
+        return _Result(span, extractor.name, drafts, set())
+
+    def _commit(self, results: list[_Result]) -> None:
+        """Commit memories together with their stretches' done marks, then read each one back."""
+        written: list[tuple[Span, Outcome]] = []
+        with self.writer.changing(statement.content for result in results for _, statement in result.drafts):
+            for result in results:
+                outcomes = self._write(result)
+                written += [(result.span, outcome) for outcome in outcomes]
+                count = len(result.drafts if result.upgrades else outcomes)
+                self.store.stretches.finish(result.span, result.extractor, count, int(time.time()))
+        for span, outcome in written:
+            stored = self.store.memories.get(outcome.memory.id)
+            if stored and stored.uid == outcome.memory.uid:
+                self.report.count(outcome)
+            else:
+                self.store.stretches.reopen(span)
+                self.report.failures.append(
+                    f"Memory #{outcome.memory.id} was not there when read back; it will be retried."
+                )
+        self.report.stretches.update(result.extractor for result in results)
+
+    def _write(self, result: _Result) -> list[Outcome]:
+        drafts = [(draft, statement) for draft, statement in result.drafts if not self._is_forgotten(draft, statement)]
+        if result.upgrades:
+            drafts = self._upgrade(drafts, result.upgrades)
+        referee = (lambda *pair: self.rulings.get(pair)) if self.rulings else None
+        return [self.writer.remember(statement, referee, self._corrected(draft)) for draft, statement in drafts]
+
+    def _is_forgotten(self, draft: Draft, statement: Statement) -> bool:
+        # The turn is read again, since the person may have deleted something while the model worked.
+        turn = self.store.turns.get(draft.turn.id, Filter())
+        is_whole = turn and draft.quote in turn.text and FORGOTTEN not in draft.quote + draft.content
+        return not is_whole or self.writer.is_barred(statement)
+
+    def _corrected(self, draft: Draft) -> list[Memory]:
+        if not draft.corrects:
+            return []
+        project = self.store.sessions.get(draft.turn.session).project
+        here = (project, memory_project(project, draft.is_personal))
+        return [
+            memory
+            for memory in self.store.memories.quoting(draft.corrects, draft.turn.session)
+            if memory.project in here
+        ]
+
+    def _upgrade(self, drafts: list[tuple[Draft, Statement]], turns: set[int]) -> list[tuple[Draft, Statement]]:
+        """Give the heuristic's memories the model's wording, retire those it rejects, and return the drafts left."""
+        left = list(drafts)
+        for memory in self.store.memories.resting_on(turns):
+            evidence = self.store.memories.evidence(memory.id)
+            quoted = {(item.turn, item.quote) for item in evidence}
+            match = next((pair for pair in left if (pair[0].turn.id, pair[0].quote) in quoted), None)
+            if match:
+                left.remove(match)
+            if memory.edited_at or not memory.is_live or memory.source != EXTRACTED + self.heuristic.name:
+                continue
+            if match:
+                statement = match[1]
+                self.writer.revise(memory, content=statement.content, source=statement.evidence.source)
+                self.report.reworded += statement.content != memory.content
+                self.report.duplicates += statement.content == memory.content
+            elif all(item.turn in turns for item in evidence):
+                self.writer.supersede(memory, memory)
+                self.report.replaced += 1
+        return left

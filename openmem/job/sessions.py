@@ -1,0 +1,107 @@
+"""Sessions, one at a time: for people, and for an agent that summarises one itself."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from openmem.errors import OpenMemError
+from openmem.job.cutting import cut_session
+from openmem.job.report import Options
+from openmem.job.runner import Job, job_lock
+from openmem.memories.validation import printable
+from openmem.models import Memory, Session, Turn
+from openmem.settings import Settings
+from openmem.storage.sources import Bookmark
+from openmem.storage.store import Store
+from openmem.storage.stretches import Extracted
+
+if TYPE_CHECKING:
+    from openmem.memories.forgetting import Forgotten
+
+BY_CALLER = "agent"  # The extractor of a stretch that `mark_done` closed.
+
+
+class SessionDesk:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store = store
+        self.settings = settings
+        self.job = Job(store, settings, Options())
+
+    def pending(self) -> tuple[list[Session], list[Bookmark]]:
+        """Return the sessions with turns to extract, and the transcripts that cannot be read."""
+        self.job.read()
+        return self.store.stretches.pending_sessions(self.settings.extract_headless), self.job.report.waiting
+
+    def named(self, prefix: str) -> Session:
+        self.job.read()
+        return self.store.sessions.named(printable(prefix))
+
+    def read(self, session: Session) -> list[Turn]:
+        with self.store.transaction():
+            self.store.sessions.note_reading(session.id)
+            return list(self.store.turns.with_copies(session.id))
+
+    def mark_done(self, session: Session, memory_count: int = 0) -> bool:
+        """Count what `read` showed as extracted, so that later turns stay pending. Return whether any was pending."""
+        if memory_count < 0:
+            raise OpenMemError("The memory count is negative; give 0 or more.")
+        with self.store.transaction():
+            last_turn = self.store.sessions.take_reading(session.id)
+            cut_session(self.store, session.id, last_turn=last_turn)
+            pending = self.store.stretches.extracted_by(None)
+            spans = [span for span in pending if span.session == session.id and span.last_turn <= last_turn]
+            for span in spans:
+                self.store.stretches.finish(span, BY_CALLER, memory_count if span == spans[-1] else 0, int(time.time()))
+        return bool(spans)
+
+    def history(self) -> list[Extracted]:
+        return self.store.stretches.history()
+
+    def restore(self, session: Session) -> list[Path]:
+        from openmem.archive.restoring import Restorer
+
+        with job_lock(self.settings):
+            self._settle(session)
+            return Restorer(self.store, session).restore()
+
+    def memories_only_from(self, session: Session) -> list[Memory]:
+        return [
+            memory
+            for memory in self.store.memories.of_session(session.name)
+            if all(item.session_id == session.name for item in self.store.memories.evidence(memory.id))
+        ]
+
+    def forget(self, session: Session) -> "Forgotten":
+        """Remove a session's turns, its archives and the memories that nothing else supports."""
+        from openmem.archive.copies import archive_folder
+        from openmem.memories.forgetting import Eraser
+
+        eraser = Eraser(self.job.writer)
+        originals, forks = self.store.turns.sharing_with(session.id)
+        with job_lock(self.settings):
+            self._settle(session)
+            with eraser.erasing():
+                self.store.turns.erase_session(session.id)
+                self.store.sessions.forget(session.id, int(time.time()))
+                self.mark_done(session)
+                for memory in self.memories_only_from(session):
+                    eraser.delete(memory)
+                for memory in self.store.memories.of_session(session.name):
+                    eraser.detach(memory, session.name)
+                for archive in self.store.archives.of_session(session.id):
+                    self.store.archives.remove(archive)
+                eraser.scrubber.sessions |= {session.id, *forks}
+            if (folder := self.settings.folder / archive_folder(session)).exists():
+                shutil.rmtree(folder)
+        forgotten = eraser.result()
+        names = (self.store.sessions.get(original).name for original in originals)
+        forgotten.still_in.extend(f"session {name}, which keeps the turns that the two share" for name in names)
+        return forgotten
+
+    def _settle(self, session: Session) -> None:
+        from openmem.archive.reducing import Reducer
+
+        Reducer(self.store).settle()
+        if busy := [archive for archive in self.store.archives.of_session(session.id) if archive.state == "swapping"]:
+            raise OpenMemError(f"{busy[0].path} is in use or cannot be written; close that session and try again.")

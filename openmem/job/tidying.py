@@ -1,0 +1,47 @@
+"""The end of each run: fading, indexes, the backup and missing vectors."""
+
+import time
+from typing import TYPE_CHECKING
+
+from openmem.errors import ModelFailed
+from openmem.files import locking, modified_at
+from openmem.models import DAY
+from openmem.storage.paths import backup_path
+
+if TYPE_CHECKING:
+    from openmem.job.runner import Job
+
+
+def tidy(job: "Job") -> None:
+    store, settings = job.store, job.settings
+    day = time.strftime("%Y-%m-%d", time.localtime(job.now))
+    backed_up_at = modified_at(backup_path(store.path, day))
+    if not settings.keep_conversations:
+        _erase_conversations(job)
+    if not backed_up_at:
+        from openmem.memories.upkeep import fade
+
+        with job.writer.changing():
+            fade(store, job.now)
+            store.runs.prune(job.now - 30 * DAY)
+        store.optimize()
+    # Every write refreshes the cache, so its time tells whether the backup is behind.
+    if job.report.reduced or modified_at(settings.cache_file) > backed_up_at:
+        from openmem.storage.backups import back_up
+
+        with locking(settings.folder):
+            back_up(store, day)
+    try:
+        job.finder.fill(None if job.options.force else 60 * settings.model_minutes, job.progress)
+    except ModelFailed as error:
+        job.report.failures.append(str(error))
+    store.empty_wal()
+
+
+def _erase_conversations(job: "Job") -> None:
+    with job.store.transaction():
+        erased = job.store.turns.erase_extracted(with_headless=not job.settings.extract_headless)
+    if erased:
+        from openmem.memories.forgetting import forget_memories
+
+        forget_memories(job.writer, [])  # Takes the erased text out of the indexes, the backups and the WAL.

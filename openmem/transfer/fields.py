@@ -1,0 +1,17 @@
+"""Ids and dates as exports and spaces write them."""
+
+from datetime import UTC, datetime
+from hashlib import sha256
+
+UID = "[0-9a-f]{32}"
+_LATEST = 2**35  # A date that can still be written in every time zone.
+
+
+def hashed(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:32]
+
+
+def moment(text: str) -> int:
+    """Read an ISO date, which is in UTC unless it says otherwise."""
+    when = datetime.fromisoformat(text.strip())
+    return min(max(int(when.replace(tzinfo=when.tzinfo or UTC).timestamp()), 0), _LATEST)

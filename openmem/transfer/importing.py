@@ -1,0 +1,94 @@
+"""`openmem import`: everything is read and checked first, then written in one transaction."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from openmem.errors import OpenMemError
+from openmem.memories import validation
+from openmem.memories.reconciling import Standing, reconcile
+from openmem.memories.verdict.judge import fingerprint
+from openmem.memories.writer import Writer
+from openmem.models import Memory
+from openmem.scope import resolve_project
+from openmem.storage.imported import claim_note
+from openmem.transfer.inputs import read_text
+from openmem.transfer.native import native_notes, origin_of
+from openmem.transfer.notes import Note, list_notes
+from openmem.transfer.records import Record, is_json, read_records
+from openmem.transfer.restoring import Restorer
+
+
+class Imported(NamedTuple):
+    added: list[Memory]
+    replaced: int = 0  # Memories that a newer note made history.
+    updated: int = 0  # Memories of which the export had a newer copy.
+    known: int = 0
+    forgotten: int = 0  # Left out, because the person deleted or corrected them here.
+
+
+def import_memories(writer: Writer, path: str | Path, dry_run: bool = False, project: str | None = None) -> Imported:
+    """Import a file or folder. `project` takes what would be global. A dry run needs a writer on a copy."""
+    if dry_run and not writer.is_rehearsal:
+        raise ValueError("A dry run needs a rehearsing writer.")
+    projects = writer.store.projects()
+    home = resolve_project(validation.valid_project(project), projects) if project else None
+    records, notes = _read(Path(os.path.abspath(os.path.expanduser(path))), writer, projects)
+    records = [r._replace(memory=r.memory._replace(project=r.memory.project or home)) for r in records]
+    notes = [n._replace(statement=n.statement._replace(project=n.statement.project or home)) for n in notes]
+    with writer.changing([*(r.memory.content for r in records), *(note.statement.content for note in notes)]):
+        return _restore(writer, records) if records else _remember(writer, notes)
+
+
+def _read(path: Path, writer: Writer, projects: list[str]) -> tuple[list[Record], list[Note]]:
+    if not path.exists():
+        raise OpenMemError(f"There is no file or folder {path}; check the path.")
+    if (native := native_notes(path, writer.settings, projects)) is not None:
+        return [], native
+    if path.is_dir():
+        files = sorted(file for file in path.glob("*.md") if file.is_file())
+        notes = [note for file in files for note in list_notes(origin_of(file), read_text(file))]
+    elif is_json(path, text := read_text(path)) or not text.strip():
+        return read_records(path, text), []
+    else:
+        notes = list(list_notes(origin_of(path), text))
+    if not notes:
+        raise OpenMemError(f"{path} holds no export and no Markdown list; start each memory's line with a dash.")
+    return [], notes
+
+
+def _restore(writer: Writer, records: list[Record]) -> Imported:
+    restorer = Restorer(writer)
+    restorer.restore(records)
+    added = (writer.store.memories.get(memory.id) or memory for memory in restorer.added)
+    return Imported(list(added), **restorer.tally)
+
+
+def _remember(writer: Writer, notes: list[Note]) -> Imported:
+    added, tally = [], Counter[str]()
+    in_files = {note.statement.content for note in notes}
+    for note in sorted(notes, key=lambda note: note.statement.evidence.said_at):
+        statement = note.statement
+        # A file's date moves with every edit, so it cannot show that the note was written after the deletion.
+        if writer.store.memories.is_barred(fingerprint(statement.content), 0):
+            tally["forgotten"] += 1
+        elif not claim_note(writer.store.db, statement.project, statement.content):
+            tally["known"] += 1
+        elif (outcome := writer.put(statement, _standing(writer, note, in_files))).action == "duplicate":
+            tally.update(known=1, replaced=len(outcome.replaced))
+        else:
+            added.append(outcome.memory)
+            tally.update(replaced=len(outcome.replaced))
+    return Imported(added, **tally)
+
+
+def _standing(writer: Writer, note: Note, in_files: set[str]) -> Standing:
+    """A note replaces only what it is known to follow: what has an earlier date, or the line that it was before."""
+    said, standing = note.statement.evidence, reconcile(writer.finder, note.statement)
+
+    def follows(memory: Memory) -> bool:
+        was_this_line = memory.source == said.source and memory.content not in in_files
+        return was_this_line or (note.is_dated and memory.said_at < said.said_at)
+
+    return standing._replace(replaces=tuple(filter(follows, standing.replaces)))
