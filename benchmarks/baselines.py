@@ -60,15 +60,15 @@ def top_up(total):
     from openmem.storage.memories import new_uid
 
     chance = random.Random(0)
-    with OpenMem() as memory, memory.writer.changing():
-        said = [turn.text for turn in memory.store.turns.select("t.role != 'action' LIMIT 100000")]
+    with OpenMem() as memory, memory._writer.changing():
+        said = [turn.text for turn in memory._store.turns.select("t.role != 'action' LIMIT 100000")]
         sentences = [part for text in said for part in text.split(". ") if 30 < len(part) < 200 and "?" not in part]
-        projects = [None, None, *memory.store.projects()]
+        projects = [None, None, *memory._store.projects()]
         for _ in range(int(total) - memory.stats().total_memories):
             at = int(time.time() - chance.random() * 365 * DAY)
             details = (chance.choice(CATEGORIES), chance.randrange(3, 9) / 10, chance.choice(projects), (), "manual")
-            memory.writer.insert(Memory(0, new_uid(), chance.choice(sentences), *details, None, None, at, at, at))
-        memory.store.optimize()
+            memory._writer.insert(Memory(0, new_uid(), chance.choice(sentences), *details, None, None, at, at, at))
+        memory._store.optimize()
     questions = [text for text in said if "?" in text and 25 < len(text) < 150 and "\n" not in text]
     print(*chance.choices(questions, k=300), sep="\n")
 

@@ -15,7 +15,7 @@ from statistics import mean
 from typing import Any
 
 from openmem.extraction.choose import choose_extractor
-from openmem.models import Stretch, Turn
+from openmem.models import Dialogue, Turn
 from openmem.settings import load_settings
 from openmem.text.redaction import redact
 
@@ -27,9 +27,9 @@ def read_cases(path: Path) -> list[Case]:
     return list(map(json.loads, path.read_bytes().splitlines()))
 
 
-def stretch_of(case: Case) -> Stretch:
+def stretch_of(case: Case) -> Dialogue:
     spoken, now = [turn for turn in case["turns"] if turn["role"] != "tool"], int(time.time())
-    return Stretch([Turn("owner" if t["role"] == "user" else "assistant", redact(t["text"]), now) for t in spoken], [])
+    return Dialogue([Turn("owner" if t["role"] == "user" else "assistant", redact(t["text"]), now) for t in spoken], [])
 
 
 def states(memory: str, item: list[str]) -> bool:

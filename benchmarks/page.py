@@ -45,7 +45,7 @@ VIEWS = {
 
 def fill(memory: OpenMem, size: int) -> None:
     """Store sessions two hours apart, each with its turns, its memories and the run that extracted them."""
-    store, dice, sessions = memory.store, random.Random(1), size // PER_SESSION
+    store, dice, sessions = memory._store, random.Random(1), size // PER_SESSION
     with store.transaction():
         for number in range(sessions):
             at = int(time.time()) - 2 * HOUR * (sessions - number)

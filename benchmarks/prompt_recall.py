@@ -32,7 +32,7 @@ def measure(memory: OpenMem, data: Path) -> dict[str, float]:
     ids = [memory.add(case["memory"], reconcile=False).memory.id for case in cases]
 
     def given(prompt: str) -> list[int]:
-        return recall_for_prompt(memory.store, memory.settings, Scope(), prompt, set()).memory_ids
+        return recall_for_prompt(memory._store, memory.settings, Scope(), prompt, set()).memory_ids
 
     questions = [
         (own, given(case["query"])) for own, case in zip(ids, cases, strict=True) if case["kind"] == "question"

@@ -23,7 +23,7 @@ from openmem.storage.store import Store
 
 if TYPE_CHECKING:
     from openmem.job.report import Report
-    from openmem.job.sessions import SessionDesk
+    from openmem.job.sessions import Sessions
     from openmem.memories.forgetting import Forgotten
     from openmem.memories.writer import Writer
     from openmem.models import Progress
@@ -54,18 +54,18 @@ class OpenMem:
         self.close()
 
     def close(self) -> None:
-        if "store" in vars(self):
-            self.store.close()
-        for name in ("store", "finder", "writer"):
+        if "_store" in vars(self):
+            self._store.close()
+        for name in ("_store", "_finder", "_writer"):
             vars(self).pop(name, None)
 
     def reopen_if_replaced(self) -> None:
         """For a process that outlives a recovery or an upgrade, and must not write to the old file or schema."""
-        if "store" in vars(self) and self.store.is_outdated():
+        if "_store" in vars(self) and self._store.is_outdated():
             self.close()
 
     @cached_property
-    def store(self) -> Store:
+    def _store(self) -> Store:
         store = Store.open(self.settings.db)
         if store.is_new:
             from openmem.memories.cache import refresh_cache
@@ -74,36 +74,36 @@ class OpenMem:
         return store
 
     @cached_property
-    def finder(self) -> Finder:
+    def _finder(self) -> Finder:
         from openmem.search.finder import Finder
 
-        return Finder(self.store, self.settings)
+        return Finder(self._store, self.settings)
 
     @cached_property
-    def writer(self) -> Writer:
+    def _writer(self) -> Writer:
         from openmem.memories.writer import Writer
 
-        return Writer(self.store, self.settings, self.finder)
+        return Writer(self._store, self.settings, self._finder)
 
     @property
-    def sessions(self) -> SessionDesk:
-        from openmem.job.sessions import SessionDesk
+    def sessions(self) -> Sessions:
+        from openmem.job.sessions import Sessions
 
-        return SessionDesk(self.store, self.settings)
+        return Sessions(self._store, self.settings)
 
     @property
     def spaces(self) -> Spaces:
         from openmem.spaces.spaces import Spaces
 
-        return Spaces(self.writer)
+        return Spaces(self._writer)
 
     def init(self) -> Path:
-        return self.store.path
+        return self._store.path
 
     def seen_by(self, agent: Agent) -> OpenMem:
         """Return a view that reads and writes only what this agent may."""
         view = copy(self)
-        view.agent, view.store, view.finder = agent, self.store, self.finder
+        view.agent, view._store, view._finder = agent, self._store, self._finder
         return view
 
     def where(
@@ -162,11 +162,11 @@ class OpenMem:
             project=self._home_of(content, project),
             is_placed=bool(project),
         )
-        with self.writer.changing([content]):
-            return self.writer.remember(statement) if reconcile else self.writer.put(statement, Standing())
+        with self._writer.changing([content]):
+            return self._writer.remember(statement) if reconcile else self._writer.put(statement, Standing())
 
     def search(self, query: str, limit: int = 10, **filters: Any) -> builtins.list[Memory]:
-        found = self.finder.search(validation.printable(query), self.where(**filters), validation.valid_limit(limit))
+        found = self._finder.search(validation.printable(query), self.where(**filters), validation.valid_limit(limit))
         self._touch(found)
         return found
 
@@ -174,20 +174,20 @@ class OpenMem:
         """Return every memory, history included, that has or had all of the query's words."""
         where = self.where(**filters, history=True)
         if query is None:
-            return builtins.list(self.store.memories.find(where, order="id"))
+            return builtins.list(self._store.memories.find(where, order="id"))
         from openmem.text.words import content_words
 
         words = set(content_words(query))
         earlier = (
-            m for m, wording in self.store.memories.reworded(where) if words and words <= set(content_words(wording))
+            m for m, wording in self._store.memories.reworded(where) if words and words <= set(content_words(wording))
         )
-        return builtins.list(dict.fromkeys([*self.finder.matching(validation.printable(query), where), *earlier]))
+        return builtins.list(dict.fromkeys([*self._finder.matching(validation.printable(query), where), *earlier]))
 
     def recall(self, query: str, max_chars: int = 4000, **filters: Any) -> str:
         from openmem.search.recall import recall
 
         return recall(
-            self.finder, validation.printable(query), self.where(**filters), validation.valid_limit(max_chars)
+            self._finder, validation.printable(query), self.where(**filters), validation.valid_limit(max_chars)
         )
 
     def list(
@@ -196,22 +196,22 @@ class OpenMem:
         if order not in ORDERS:
             raise OpenMemError(f"Unknown order {order!r}; use importance, recent or access.")
         return builtins.list(
-            self.store.memories.find(self.where(**filters), order, validation.valid_limit(limit), offset)
+            self._store.memories.find(self.where(**filters), order, validation.valid_limit(limit), offset)
         )
 
     def get(self, memory_id: int) -> Detail:
         """Return a memory with all of its evidence and history. Agents get `describe`, which keeps to their scope."""
         memory = self._existing(memory_id)
         self._touch([memory])
-        return self.store.memories.detail(memory)
+        return self._store.memories.detail(memory)
 
     def describe(self, ref: str) -> str:
         """Open a memory (`#12`), a turn (`t345`) or a session as plain text."""
         from openmem.search.detail import describe
 
         ref, where = validation.printable(ref).strip(), self.where(ALL_PROJECTS, history=True)
-        text = describe(self.store, ref, where)
-        if ref.lstrip("#").isdecimal() and (memory := self.store.memories.get(int(ref.lstrip("#")), where)):
+        text = describe(self._store, ref, where)
+        if ref.lstrip("#").isdecimal() and (memory := self._store.memories.get(int(ref.lstrip("#")), where)):
             self._touch([memory])
         return text
 
@@ -239,24 +239,24 @@ class OpenMem:
             changes["project"] = self._home_of("", project)
         if not changes and not revive:
             raise OpenMemError("Nothing to change; give new text, a category, an importance, a project or tags.")
-        with self.writer.changing([changes["content"]] if content is not None else []):
+        with self._writer.changing([changes["content"]] if content is not None else []):
             memory = self._changeable(memory_id)
             if changes.get("content", memory.content) != memory.content and memory.by_agent != bool(self.agent):
                 changes["source"] = validation.valid_source(None, by_agent=bool(self.agent))
-            return self.writer.edit(self.writer.revive(memory) if revive else memory, **changes)
+            return self._writer.edit(self._writer.revive(memory) if revive else memory, **changes)
 
     def delete(self, *memory_ids: int) -> Forgotten:
         from openmem.memories.forgetting import forget_memories
 
         memories = builtins.list(map(self._changeable, dict.fromkeys(memory_ids)))
-        spaces = self.spaces.holders(memories) if has_spaces(self.store.db) else []
+        spaces = self.spaces.holders(memories) if has_spaces(self._store.db) else []
         self.sessions.job.catch_up()  # What is being forgotten may have been said a minute ago.
-        forgotten = forget_memories(self.writer, memories, self.where(ALL_PROJECTS).scope)
+        forgotten = forget_memories(self._writer, memories, self.where(ALL_PROJECTS).scope)
         forgotten.still_in.extend(f"the git history of the space {name}" for name in spaces)
         return forgotten
 
     def stats(self, **filters: Any) -> Stats:
-        tally = self.store.memories.tally(self.where(**filters))
+        tally = self._store.memories.tally(self.where(**filters))
         return Stats(
             total_memories=sum(row[1] for row in tally),
             by_category={row[0]: row[1] for row in tally},
@@ -271,20 +271,20 @@ class OpenMem:
 
         if format not in ("json", "md"):
             raise OpenMemError(f"Unknown format {format!r}; use json or md.")
-        return (export_json if format == "json" else export_markdown)(self.store, self.where(**filters))
+        return (export_json if format == "json" else export_markdown)(self._store, self.where(**filters))
 
     def import_memories(self, path: str | Path, dry_run: bool = False, project: str | None = None) -> Imported:
         from openmem.transfer.importing import import_memories
 
         with self._rehearsal() if dry_run else nullcontext(self) as memory:
-            return import_memories(memory.writer, Path(path), dry_run, project)
+            return import_memories(memory._writer, Path(path), dry_run, project)
 
     def context(self, project: str = ".") -> str:
         """Return OPENMEM.md as an agent in this project gets it."""
         from openmem.search.context import render_context
 
         agent = self.agent or Agent(self._resolve(project))
-        return render_context(self.store, self.settings, agent.scope()).text
+        return render_context(self._store, self.settings, agent.scope()).text
 
     def compress(self, progress: Progress | None = None, **options: bool) -> Report:
         """Run the hourly job. The options are `force`, `dry_run`, `no_wipe` and `redo`."""
@@ -292,19 +292,19 @@ class OpenMem:
         from openmem.job.runner import Job
 
         with self._rehearsal() if options.get("dry_run") else nullcontext(self) as memory:
-            return Job(memory.store, self.settings, Options(**options), progress or no_progress).run()
+            return Job(memory._store, self.settings, Options(**options), progress or no_progress).run()
 
     def index(self, progress: Progress | None = None) -> Report:
         """Store and index the transcripts' new turns, without extracting or reducing."""
         from openmem.job.report import Options, no_progress
         from openmem.job.runner import Job
 
-        job = Job(self.store, self.settings, Options(), progress or no_progress)
+        job = Job(self._store, self.settings, Options(), progress or no_progress)
         job.read()
         return job.report
 
     def _resolve(self, project: str) -> str | None:
-        return scope.resolve_project(validation.valid_project(project), self.store.projects())
+        return scope.resolve_project(validation.valid_project(project), self._store.projects())
 
     def _scope(self, project: str | None) -> Scope | None:
         if project is None or project == ALL_PROJECTS:
@@ -327,25 +327,25 @@ class OpenMem:
         return scope.memory_project(self.agent.project, is_personal(content))
 
     def _existing(self, memory_id: int) -> Memory:
-        memory = self.store.memories.get(memory_id, self.where(ALL_PROJECTS, history=True))
+        memory = self._store.memories.get(memory_id, self.where(ALL_PROJECTS, history=True))
         if not memory:
             raise NotFound(f"There is no memory #{memory_id}; search or list to find its id.")
         return memory
 
     def _changeable(self, memory_id: int) -> Memory:
         memory = self._existing(memory_id)
-        if has_spaces(self.store.db):
+        if has_spaces(self._store.db):
             self.spaces.check_change(memory, by_agent=self.agent is not None)
         return memory
 
     def _rehearsal(self) -> OpenMem:
         """Return a stand-in that works on a temporary copy of the database."""
         stand_in = OpenMem(settings=self.settings)
-        stand_in.store = Store.open_copy(self.settings.db)
-        stand_in.writer.is_rehearsal = True
+        stand_in._store = Store.open_copy(self.settings.db)
+        stand_in._writer.is_rehearsal = True
         return stand_in
 
     def _touch(self, memories: builtins.list[Memory]) -> None:
         if memories:
-            with self.store.if_free():
-                self.store.memories.touch(memories, int(time.time()))
+            with self._store.if_free():
+                self._store.memories.touch(memories, int(time.time()))

@@ -45,7 +45,7 @@ class Session(NamedTuple):
     active_at: int | None  # When the owner last typed.
 
 
-class Stretch(NamedTuple):
+class Dialogue(NamedTuple):
     """Spoken turns of one session to extract from, and the few before them that they may refer to."""
 
     turns: list[Turn]

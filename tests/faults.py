@@ -50,10 +50,10 @@ class History:
                 (m.content, m.importance, m.is_live, len(mem.get(m.id).evidence)) for m in mem.list(99, history=True)
             )
             return {
-                "faults": mem.store.check(),
+                "faults": mem._store.check(),
                 "memories": memories,
-                "turns": mem.store.turns.count(),
-                "archives": sorted(archive.path for archive in mem.store.archives.in_state("reduced")),
+                "turns": mem._store.turns.count(),
+                "archives": sorted(archive.path for archive in mem._store.archives.in_state("reduced")),
                 "transcripts": {path.name for path in self.transcripts()},
                 "our files": len([path for path in (self.home / ".local").rglob("*") if path.is_file()]),
                 "cache": (mem.settings.folder / "openmem-cache.json").read_text().count('"content"'),

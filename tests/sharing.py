@@ -97,7 +97,7 @@ def machine(tmp_path):
 
     def make(remote=None, **kind):
         made.append(Machine(settings=load_settings(db=tmp_path / f"machine{len(made)}/openmem.db", embedder="off")))
-        made[-1].store.db.execute("PRAGMA synchronous = OFF")
+        made[-1]._store.db.execute("PRAGMA synchronous = OFF")
         if remote:
             made[-1].spaces.add("team", remote.url, **kind)
         return made[-1]

@@ -14,11 +14,11 @@ from pathlib import Path
 from openmem.archive.copies import archive_folder, begins_with, label_for, label_of, write_archive
 from openmem.errors import OpenMemError
 from openmem.files import files_in_use, replacing, stamp_of, sync_folder
-from openmem.hosts.base import Source
+from openmem.hosts.base import Transcript
 from openmem.hosts.registry import READERS
 from openmem.models import Progress, Session
 from openmem.storage.archives import Archive, Kind
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 from openmem.storage.store import Store
 
 NOTE = "OpenMem archived this conversation in {file}. `openmem sessions restore {name}` brings it back."
@@ -32,14 +32,14 @@ class Reducer:
         self.bytes_saved = 0
         self.failures: list[str] = []
 
-    def reduce_all(self, due: list[tuple[Source, Bookmark, Session]], progress: Progress) -> None:
+    def reduce_all(self, due: list[tuple[Transcript, Source, Session]], progress: Progress) -> None:
         in_use = files_in_use() if due else set()
-        for done, (source, bookmark, session) in enumerate(due, 1):
+        for done, (transcript, source, session) in enumerate(due, 1):
             try:
-                if os.path.realpath(source.path) not in in_use:
-                    self._reduce(source, bookmark, session)
+                if os.path.realpath(transcript.path) not in in_use:
+                    self._reduce(transcript, source, session)
             except (OpenMemError, OSError) as error:
-                self.failures.append(f"Could not reduce {source.path}: {error}")
+                self.failures.append(f"Could not reduce {transcript.path}: {error}")
             progress("Archiving transcripts", done, len(due))
 
     def settle(self) -> None:
@@ -53,26 +53,26 @@ class Reducer:
             except OSError as error:
                 self.failures.append(f"Could not finish reducing {archive.path}: {error}")
 
-    def _reduce(self, source: Source, bookmark: Bookmark, session: Session) -> None:
-        path, reader = Path(source.path), READERS[source.host]
+    def _reduce(self, transcript: Transcript, source: Source, session: Session) -> None:
+        path, reader = Path(transcript.path), READERS[transcript.host]
         reduction = reader.reduction(
-            source, NOTE.format(file=self.store.path.parent / _file(path, session), name=session.name)
+            transcript, NOTE.format(file=self.store.path.parent / _file(path, session), name=session.name)
         )
-        if not reduction or path.is_symlink() or stamp_of(path) != bookmark.stamp:
+        if not reduction or path.is_symlink() or stamp_of(path) != source.stamp:
             return
         if self.dry_run:
-            self.reduced.append(source.path)
+            self.reduced.append(transcript.path)
             return
-        with reader.locked(source) as is_free:
+        with reader.locked(transcript) as is_free:
             if not is_free:
                 return
             # The transcript goes last, since it is what makes the next run look at a session again.
             for companion in reduction.companions:
                 self._swap(companion, stamp_of(companion), session, "removed", b"")
             kind: Kind = "packed" if reduction.stub is None else "stubbed"
-            if self._swap(path, bookmark.stamp, session, kind, reduction.stub or b""):
-                self.store.sources.save(bookmark._replace(stamp=None, state="stub" if reduction.stub else "read"))
-                self.reduced.append(source.path)
+            if self._swap(path, source.stamp, session, kind, reduction.stub or b""):
+                self.store.sources.save(source._replace(stamp=None, state="stub" if reduction.stub else "read"))
+                self.reduced.append(transcript.path)
 
     def _swap(self, path: Path, stamp: str | None, session: Session, kind: Kind, stub: bytes) -> bool:
         if kind == "packed" and _packed(path).exists():
@@ -133,7 +133,7 @@ def _release_original(archive: Archive) -> bool:
 
 
 def host_lock(host: str, path: str) -> AbstractContextManager[bool]:
-    return READERS[host].locked(Source(host, path, "", "")) if Path(path).parent.is_dir() else nullcontext(True)
+    return READERS[host].locked(Transcript(host, path, "", "")) if Path(path).parent.is_dir() else nullcontext(True)
 
 
 def _append_late_bytes(link: Path, archive: Archive) -> None:

@@ -80,7 +80,7 @@ def context(run: Invocation, project: str) -> None:
 @filter_options
 def stats(run: Invocation, **filters: Any) -> None:
     """Count what is stored."""
-    figures, store = run.memory.stats(**filters), run.memory.store
+    figures, store = run.memory.stats(**filters), run.memory._store
     sessions = sum(number for number, _ in store.sessions.by_host().values())
     turns, saved = store.turns.count(), store.archives.bytes_saved()
     if run.as_json:

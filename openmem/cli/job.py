@@ -7,7 +7,7 @@ import click
 from openmem.cli.base import Invocation, sessions_dir_option, verb
 from openmem.cli.output import count, memory_row, print_json, print_memories, progress_bar, say, size
 from openmem.job.report import Report
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 
 SHOWN_PROBLEMS = 10
 
@@ -39,7 +39,7 @@ def compress(run: Invocation, demo: bool, **options: bool) -> int:
     return 1 if report.failures else 0
 
 
-def print_waiting(waiting: list[Bookmark]) -> None:
+def print_waiting(waiting: list[Source]) -> None:
     for item in waiting[:SHOWN_PROBLEMS]:
         say(f"Waiting, {item.state}: {f'{item.path} {item.part}'.strip()}: {item.problem}", err=True, fg="yellow")
     if len(waiting) > SHOWN_PROBLEMS:

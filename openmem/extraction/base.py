@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from openmem.models import Draft, Stretch, Verdict
+from openmem.models import Dialogue, Draft, Verdict
 
 
 class Extractor(Protocol):
@@ -10,7 +10,7 @@ class Extractor(Protocol):
     model: str | None  # None without one, or when the host picks it.
     uses_model: bool
 
-    def extract(self, stretch: Stretch) -> list[Draft]:
+    def extract(self, stretch: Dialogue) -> list[Draft]:
         """Return what is worth keeping, in the order said. Raise ModelFailed to leave the stretch pending."""
 
     def referee(self, earlier: str, later: str) -> Verdict:

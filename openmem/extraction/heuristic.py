@@ -13,7 +13,7 @@ from openmem.extraction.scorer import durability
 from openmem.extraction.speech import Sentence
 from openmem.extraction.statements import NEAR_MISS, THRESHOLD, VETOED, statements_in
 from openmem.extraction.wording import separate_points
-from openmem.models import Draft, Stretch, Turn, Verdict
+from openmem.models import Dialogue, Draft, Turn, Verdict
 from openmem.text.words import content_words
 
 CAP = 8
@@ -36,14 +36,14 @@ class Heuristic:
     model: str | None = None
     uses_model = False
 
-    def extract(self, stretch: Stretch) -> list[Draft]:
+    def extract(self, stretch: Dialogue) -> list[Draft]:
         return [candidate.draft for candidate in candidates_in(stretch)]
 
     def referee(self, earlier: str, later: str) -> Verdict:
         return "distinct"
 
 
-def candidates_in(stretch: Stretch) -> list[Candidate]:
+def candidates_in(stretch: Dialogue) -> list[Candidate]:
     reader = _Reader()
     turns = [turn for turn in (*stretch.earlier, *stretch.turns) if turn.role != "action"]
     for turn, following in zip(turns, [*turns[1:], None], strict=False):

@@ -12,7 +12,7 @@ from openmem.extraction import prompts
 from openmem.extraction.grounding import is_grounded
 from openmem.extraction.heuristic import Candidate, candidates_in
 from openmem.extraction.statements import THRESHOLD
-from openmem.models import Draft, Stretch, Verdict
+from openmem.models import Dialogue, Draft, Verdict
 
 SURE = THRESHOLD + 1.5  # From this score a candidate stays, whatever the model thinks of it.
 _UNNAMED_SUBJECT = re.compile(r"(?:It|They|That|This|Those|He|She|Has|Needs|Must)\b(?! (?:repo|project|codebase))")
@@ -29,7 +29,7 @@ class Rewriter:
         self.tally: Counter[str] = Counter()  # What became of the model's answers.
         self._ask = ask
 
-    def extract(self, stretch: Stretch) -> list[Draft]:
+    def extract(self, stretch: Dialogue) -> list[Draft]:
         return [draft for candidate in candidates_in(stretch) if (draft := self._reviewed(candidate))]
 
     def referee(self, earlier: str, later: str) -> Verdict:

@@ -9,7 +9,7 @@ from openmem.models import Turn
 from openmem.settings import Settings
 
 
-class Source(NamedTuple):
+class Transcript(NamedTuple):
     """One transcript: a file, or one session inside a database."""
 
     host: str
@@ -58,17 +58,17 @@ class Reduction(NamedTuple):
 class Reader(Protocol):
     name: str
 
-    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Source]:
+    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Transcript]:
         """List the transcripts without reading them: at `paths`, else in `settings.sessions_dir`, else the host's."""
 
-    def read(self, source: Source, cursor: str | None, settings: Settings) -> Iterator[Event]:
+    def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
         """Stream what is new since `cursor`, not yet redacted; turns of earlier readings may come again.
 
         Unreadable or OwnerUnknown, which can follow some turns, makes the source wait.
         """
 
-    def reduction(self, source: Source, note: str) -> Reduction | None:
+    def reduction(self, source: Transcript, note: str) -> Reduction | None:
         """Return how to shrink `source`, or None if it must stay. `note` tells a person how to restore it."""
 
-    def locked(self, source: Source) -> AbstractContextManager[bool]:
+    def locked(self, source: Transcript) -> AbstractContextManager[bool]:
         """Hold the host's own lock on `source`, where it has one. Yield False if the host is using it."""

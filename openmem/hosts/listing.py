@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 
-from openmem.hosts.base import Source
+from openmem.hosts.base import Transcript
 from openmem.settings import Settings
 
 
@@ -35,17 +35,17 @@ def rules_of(settings: Settings, *more: object) -> str:
     return f"{zlib.crc32(ascii((sorted(map(str, settings.exclude)), more)).encode()):x}"
 
 
-def file_sources(host: str, paths: Iterable[str], rules: str) -> Iterator[Source]:
+def file_sources(host: str, paths: Iterable[str], rules: str) -> Iterator[Transcript]:
     for path in paths:
         try:
             status = os.stat(path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            yield Source(host, path, "", "closed")
+            yield Transcript(host, path, "", "closed")
             continue
         if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
-            yield Source(host, path, "", f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}:{rules}")
+            yield Transcript(host, path, "", f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}:{rules}")
 
 
 class FileReader:
@@ -56,15 +56,15 @@ class FileReader:
     def usual_paths(self) -> Iterable[str]:
         raise NotImplementedError
 
-    def describe(self, paths: Iterable[str], settings: Settings) -> Iterator[Source]:
+    def describe(self, paths: Iterable[str], settings: Settings) -> Iterator[Transcript]:
         return file_sources(self.name, paths, rules_of(settings))
 
-    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Source]:
+    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Transcript]:
         if paths is None and settings.sessions_dir:
             from openmem.hosts.detection import sort_by_host
 
             paths = sort_by_host(settings.sessions_dir)[self.name]
         return self.describe(self.usual_paths() if paths is None else paths, settings)
 
-    def locked(self, source: Source) -> AbstractContextManager[bool]:
+    def locked(self, source: Transcript) -> AbstractContextManager[bool]:
         return nullcontext(True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from openmem.hosts.base import Reader, Source
+from openmem.hosts.base import Reader, Transcript
 from openmem.hosts.claude_code.reader import ClaudeCodeReader
 from openmem.hosts.codex.reader import CodexReader
 from openmem.hosts.gemini_cli.reader import GeminiReader
@@ -13,7 +13,7 @@ _ALL: tuple[Reader, ...] = (OpenClawReader(), ClaudeCodeReader(), CodexReader(),
 READERS: dict[str, Reader] = {reader.name: reader for reader in _ALL}
 
 
-def find_sources(settings: Settings) -> Iterator[Source]:
+def find_sources(settings: Settings) -> Iterator[Transcript]:
     """List every host's transcripts, or only those in `settings.sessions_dir`."""
     found = None
     if settings.sessions_dir:

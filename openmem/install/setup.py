@@ -186,11 +186,11 @@ class Setup:
                 download_embedder(self.settings)
             if embedder := load_embedder(self.settings):
                 embedder.embed(["A trial."])
-                Finder(self.memory.store, self.settings).fill(None if self.only else EMBEDDING_SECONDS, self.progress)
+                Finder(self.memory._store, self.settings).fill(None if self.only else EMBEDDING_SECONDS, self.progress)
         except OpenMemError as error:
             yield self._shortfall("embedder", f"{error} Until then, search uses words alone.")
         else:
-            yield models.check_embedder(self.settings, self.memory.store)
+            yield models.check_embedder(self.settings, self.memory._store)
 
     def _shortfall(self, part: str, text: str) -> Finding:
         """What the machine lacks fails only a setup that asked for just that."""

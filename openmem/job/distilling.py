@@ -16,16 +16,16 @@ from openmem.models import (
     CLOCK_SKEW,
     FORGOTTEN,
     MAX_MEMORY_CHARS,
+    Dialogue,
     Draft,
     Evidence,
     Memory,
     Outcome,
     Progress,
-    Stretch,
     Verdict,
 )
 from openmem.scope import Filter, memory_project
-from openmem.storage.stretches import Span
+from openmem.storage.stretches import Stretch
 
 PATIENCE = 3  # Runs that a stretch waits for a failing model, and failures in a row that end a run's attempts.
 EARLIER_TURNS = 6
@@ -34,7 +34,7 @@ NOBODY = "none"  # The extractor of a stretch in which the owner said nothing.
 
 
 class _Result(NamedTuple):
-    span: Span
+    stretch: Stretch
     extractor: str
     drafts: list[tuple[Draft, Statement]]
     upgrades: set[int]  # The turns whose heuristic memories this result replaces.
@@ -52,33 +52,33 @@ class Distiller:
         self.rulings: dict[tuple[str, str], Verdict] = {}
         self.extractor = self._choose()
 
-    def run(self, pending: list[Span], progress: Progress) -> None:
+    def run(self, pending: list[Stretch], progress: Progress) -> None:
         uses_model = self.extractor is None or self.extractor.uses_model
         if self.options.redo and not uses_model:
             raise OpenMemError("--redo needs a model; start Ollama and run `ollama pull qwen3:4b-instruct`.")
         redone = set(self.store.stretches.extracted_by(self.heuristic.name) if self.options.redo else ())
-        spans = sorted([*pending, *redone], key=lambda span: (span.ended_at, span.id), reverse=uses_model)
+        stretches = sorted([*pending, *redone], key=lambda stretch: (stretch.ended_at, stretch.id), reverse=uses_model)
         has_budget = uses_model and not (self.options.force or self.options.redo)
         deadline = time.monotonic() + 60 * self.writer.settings.model_minutes
         results: list[_Result] = []
-        for done, span in enumerate(spans):
+        for done, stretch in enumerate(stretches):
             if has_budget and done and time.monotonic() > deadline:
                 break
-            progress("Extracting memories", done, len(spans))
+            progress("Extracting memories", done, len(stretches))
             try:
-                if result := self._extract(span, is_redo=span in redone):
+                if result := self._extract(stretch, is_redo=stretch in redone):
                     results.append(result)
             except (sqlite3.Error, OSError):
                 raise
             except Exception as error:  # One odd stretch never stops the rest. The message could quote it.
-                name = self.store.sessions.get(span.session).name
+                name = self.store.sessions.get(stretch.session).name
                 self.report.failures.append(
                     f"Extracting session {name} raised {type(error).__name__}; please report this."
                 )
-            if results and (uses_model or len(results) == BATCH or done == len(spans) - 1):
+            if results and (uses_model or len(results) == BATCH or done == len(stretches) - 1):
                 self._commit(results)
                 results = []
-        progress("Extracting memories", len(spans), len(spans))
+        progress("Extracting memories", len(stretches), len(stretches))
         if self.failure:
             self.report.failures.append(f"The model failed: {self.failure}")
 
@@ -96,16 +96,16 @@ class Distiller:
             return None
         return extractor
 
-    def _extract(self, span: Span, is_redo: bool) -> _Result | None:
-        turns = self.store.turns.to_extract(span.session, span.first_turn, span.last_turn)
+    def _extract(self, stretch: Stretch, is_redo: bool) -> _Result | None:
+        turns = self.store.turns.to_extract(stretch.session, stretch.first_turn, stretch.last_turn)
         turns = [turn for turn in turns if not (is_redo and turn.role == "owner" and FORGOTTEN in turn.text)]
         if not any(turn.role == "owner" for turn in turns):
-            return None if is_redo else _Result(span, NOBODY, [], set())
-        earlier = self.store.turns.before(span.session, span.first_turn, EARLIER_TURNS)
-        stretch = Stretch(turns, [turn for turn in earlier if turn.role != "action"])
+            return None if is_redo else _Result(stretch, NOBODY, [], set())
+        earlier = self.store.turns.before(stretch.session, stretch.first_turn, EARLIER_TURNS)
+        dialogue = Dialogue(turns, [turn for turn in earlier if turn.role != "action"])
         if self.extractor and self.failures_in_a_row < PATIENCE:
             try:
-                result = self._propose(self.extractor, span, stretch)
+                result = self._propose(self.extractor, stretch, dialogue)
                 self.failures_in_a_row = 0
                 return result._replace(upgrades={turn.id for turn in turns}) if is_redo else result
             except ModelFailed as error:
@@ -113,15 +113,15 @@ class Distiller:
                 self.failures_in_a_row += 1
         if is_redo:
             return None
-        if span.failures >= PATIENCE:
-            return self._propose(self.heuristic, span, stretch)
-        self.store.stretches.count_failure(span)
+        if stretch.failures >= PATIENCE:
+            return self._propose(self.heuristic, stretch, dialogue)
+        self.store.stretches.count_failure(stretch)
         return None
 
-    def _propose(self, extractor: Extractor, span: Span, stretch: Stretch) -> _Result:
-        session = self.store.sessions.get(span.session)
+    def _propose(self, extractor: Extractor, stretch: Stretch, dialogue: Dialogue) -> _Result:
+        session = self.store.sessions.get(stretch.session)
         drafts = []
-        for draft in extractor.extract(stretch):
+        for draft in extractor.extract(dialogue):
             source = EXTRACTED + extractor.name
             # Nothing could replace a memory that a wrong clock dated in the future.
             said_at = draft.turn.said_at if draft.turn.said_at < time.time() + CLOCK_SKEW else int(time.time())
@@ -136,23 +136,23 @@ class Distiller:
                 reconcile(
                     self.writer.finder, statement, lambda *pair: self.rulings.setdefault(pair, extractor.referee(*pair))
                 )
-        return _Result(span, extractor.name, drafts, set())
+        return _Result(stretch, extractor.name, drafts, set())
 
     def _commit(self, results: list[_Result]) -> None:
         """Commit memories together with their stretches' done marks, then read each one back."""
-        written: list[tuple[Span, Outcome]] = []
+        written: list[tuple[Stretch, Outcome]] = []
         with self.writer.changing(statement.content for result in results for _, statement in result.drafts):
             for result in results:
                 outcomes = self._write(result)
-                written += [(result.span, outcome) for outcome in outcomes]
+                written += [(result.stretch, outcome) for outcome in outcomes]
                 count = len(result.drafts if result.upgrades else outcomes)
-                self.store.stretches.finish(result.span, result.extractor, count, int(time.time()))
-        for span, outcome in written:
+                self.store.stretches.finish(result.stretch, result.extractor, count, int(time.time()))
+        for stretch, outcome in written:
             stored = self.store.memories.get(outcome.memory.id)
             if stored and stored.uid == outcome.memory.uid:
                 self.report.count(outcome)
             else:
-                self.store.stretches.reopen(span)
+                self.store.stretches.reopen(stretch)
                 self.report.failures.append(
                     f"Memory #{outcome.memory.id} was not there when read back; it will be retried."
                 )

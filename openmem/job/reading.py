@@ -6,13 +6,13 @@ from hashlib import blake2b
 
 from openmem.errors import OpenMemError, OwnerUnknown
 from openmem.files import modified_at, stamp_of
-from openmem.hosts.base import End, Header, Rewind, Source
+from openmem.hosts.base import End, Header, Rewind, Transcript
 from openmem.hosts.registry import READERS
 from openmem.job.report import Report
 from openmem.memories.writer import Writer
 from openmem.models import Progress, Session, Turn
 from openmem.scope import project_of
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 from openmem.text.redaction import redact
 
 BATCH_CHARS = 1_000_000
@@ -20,13 +20,13 @@ BATCH_CHARS = 1_000_000
 
 @dataclass
 class _Piece:
-    """What has been read of one source since the last commit."""
+    """What has been read of one transcript since the last commit."""
 
     host: str
     header: Header | None = None
     turns: list[tuple[int, Turn]] = field(default_factory=list)
     abandoned: list[str] = field(default_factory=list)
-    bookmark: Bookmark | None = None
+    source: Source | None = None
 
 
 class Intake:
@@ -40,36 +40,38 @@ class Intake:
         self.chars = 0
         self.project_of = cache(project_of)
 
-    def read_all(self, sources: list[Source], progress: Progress) -> None:
+    def read_all(self, transcripts: list[Transcript], progress: Progress) -> None:
         # Oldest first, so that a turn belongs to the session that it was said in rather than to a fork.
-        for done, source in enumerate(sorted(sources, key=lambda source: modified_at(source.path)), 1):
-            self._read(source)
-            progress("Reading transcripts", done, len(sources))
+        for done, transcript in enumerate(sorted(transcripts, key=lambda transcript: modified_at(transcript.path)), 1):
+            self._read(transcript)
+            progress("Reading transcripts", done, len(transcripts))
         self._commit()
 
-    def _read(self, source: Source) -> None:
-        # A source that waits has no version, so every run tries it again.
-        before = self.store.sources.get(source.path, source.part) or Bookmark(source.path, source.part, source.host, "")
+    def _read(self, transcript: Transcript) -> None:
+        # A transcript that waits has no version, so every run tries it again.
+        before = self.store.sources.get(transcript.path, transcript.part) or Source(
+            transcript.path, transcript.part, transcript.host, ""
+        )
         waiting = before._replace(version="", stamp=None, state="unreadable")
-        self.pieces.append(_Piece(source.host))
-        events = READERS[source.host].read(source, before.cursor, self.writer.settings)
-        stamp = None if source.part else stamp_of(source.path)
-        bookmark = None
-        while bookmark is None:
+        self.pieces.append(_Piece(transcript.host))
+        events = READERS[transcript.host].read(transcript, before.cursor, self.writer.settings)
+        stamp = None if transcript.part else stamp_of(transcript.path)
+        source = None
+        while source is None:
             try:
                 event = next(events)
             except OwnerUnknown as error:
-                bookmark = waiting._replace(state="owner unknown", problem=str(error))
+                source = waiting._replace(state="owner unknown", problem=str(error))
             except (OpenMemError, OSError) as error:
-                bookmark = waiting._replace(problem=str(error))
+                source = waiting._replace(problem=str(error))
             except Exception as error:  # One bad file never stops the rest. The message could quote it, so is left out.
-                bookmark = waiting._replace(problem=f"Reading it raised {type(error).__name__}; please report this.")
+                source = waiting._replace(problem=f"Reading it raised {type(error).__name__}; please report this.")
             else:
                 if isinstance(event, End):
                     self.report.transcripts_read += 1
                     self.report.corrupt_lines += event.corrupt_lines
-                    bookmark = before._replace(
-                        version=source.version,
+                    source = before._replace(
+                        version=transcript.version,
                         cursor=event.cursor,
                         stamp=stamp if event.is_whole and self.pieces[-1].header else None,
                         state="stub" if event.is_stub else "read",
@@ -77,7 +79,7 @@ class Intake:
                     )
                 else:
                     self._take(event)
-        self.pieces[-1].bookmark = bookmark
+        self.pieces[-1].source = source
 
     def _take(self, event: Header | Rewind | Turn) -> None:
         piece = self.pieces[-1]
@@ -103,15 +105,15 @@ class Intake:
         self.pieces, self.chars = [], 0
 
     def _store(self, piece: _Piece) -> None:
-        bookmark = piece.bookmark
+        source = piece.source
         if piece.header:
             session = self.store.sessions.save(self._session(piece, piece.header))
-            bookmark = bookmark._replace(session=session) if bookmark else None
+            source = source._replace(session=session) if source else None
             self.report.turns_stored += self.store.turns.add(session, piece.turns)
             if piece.abandoned:
                 self.writer.rewind(self.store.turns.abandon(session, piece.abandoned))
-        if bookmark:
-            self.store.sources.save(bookmark)
+        if source:
+            self.store.sources.save(source)
 
     def _session(self, piece: _Piece, header: Header) -> Session:
         name = header.session

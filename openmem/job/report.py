@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from openmem.models import Outcome
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 
 LISTED_OUTCOMES = 1000
 
@@ -36,7 +36,7 @@ class Report:
     reduced: list[str] = field(default_factory=list)
     bytes_saved: int = 0
     skipped: str | None = None  # Why extraction waits.
-    waiting: list[Bookmark] = field(default_factory=list)  # Unreadable, or with an unknown owner.
+    waiting: list[Source] = field(default_factory=list)  # Unreadable, or with an unknown owner.
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from openmem.errors import Busy, OpenMemError
 from openmem.files import locking, modified_at
-from openmem.hosts.base import Source
+from openmem.hosts.base import Transcript
 from openmem.hosts.registry import find_sources
 from openmem.job.cutting import cut_session
 from openmem.job.log import write_log
@@ -21,7 +21,7 @@ from openmem.models import CLOCK_SKEW, DAY, HOUR, Progress, Run, Session
 from openmem.search.finder import Finder
 from openmem.settings import Settings
 from openmem.storage.connection import explaining
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 from openmem.storage.spaces import has_spaces
 from openmem.storage.store import Store
 
@@ -62,7 +62,7 @@ class Job:
         self.now = int(time.time()) if now is None else now
         self.report = Report()
         self.finder = Finder(store, settings)
-        self.sources: dict[tuple[str, str], Source] = {}
+        self.sources: dict[tuple[str, str], Transcript] = {}
         self.deleted: set[str] = set()  # The names of sessions that the person deleted in their host.
         self.extracted_all = False
 
@@ -117,10 +117,10 @@ class Job:
         self.deleted = {os.path.basename(source.path).partition(".jsonl")[0] for source in found if source.is_deleted}
         return self.store.sources.versions()
 
-    def _changed(self, versions: dict[tuple[str, str], str]) -> list[Source]:
+    def _changed(self, versions: dict[tuple[str, str], str]) -> list[Transcript]:
         return [source for key, source in self.sources.items() if versions.get(key) != source.version]
 
-    def _take_in(self, sources: list[Source]) -> None:
+    def _take_in(self, sources: list[Transcript]) -> None:
         if sources:
             from openmem.job.reading import Intake
 
@@ -166,7 +166,7 @@ class Job:
             self.store.turns.erase_unextracted(session_id)
         return not (session.project and os.path.isabs(session.project) and self.settings.excludes(session.project))
 
-    def _due_for_reducing(self) -> Iterator[tuple[Source, Bookmark, Session]]:
+    def _due_for_reducing(self) -> Iterator[tuple[Transcript, Source, Session]]:
         for host in self.settings.reduce:
             for bookmark in self.store.sources.reducible(
                 host, self.now - IDLE_BEFORE_REDUCING, self.settings.extract_headless
@@ -174,7 +174,7 @@ class Job:
                 if (source := self.sources.get((bookmark.path, bookmark.part))) and bookmark.session:
                     yield source, bookmark, self.store.sessions.get(bookmark.session)
 
-    def _reduce(self, due: list[tuple[Source, Bookmark, Session]]) -> None:
+    def _reduce(self, due: list[tuple[Transcript, Source, Session]]) -> None:
         if due or self.store.archives.in_state("swapping"):
             from openmem.archive.reducing import Reducer
 

@@ -12,7 +12,7 @@ from openmem.job.runner import Job, job_lock
 from openmem.memories.validation import printable
 from openmem.models import Memory, Session, Turn
 from openmem.settings import Settings
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 from openmem.storage.store import Store
 from openmem.storage.stretches import Extracted
 
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 BY_CALLER = "agent"  # The extractor of a stretch that `mark_done` closed.
 
 
-class SessionDesk:
+class Sessions:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self.settings = settings
         self.job = Job(store, settings, Options())
 
-    def pending(self) -> tuple[list[Session], list[Bookmark]]:
+    def pending(self) -> tuple[list[Session], list[Source]]:
         """Return the sessions with turns to extract, and the transcripts that cannot be read."""
         self.job.read()
         return self.store.stretches.pending_sessions(self.settings.extract_headless), self.job.report.waiting
@@ -50,10 +50,14 @@ class SessionDesk:
             last_turn = self.store.sessions.take_reading(session.id)
             cut_session(self.store, session.id, last_turn=last_turn)
             pending = self.store.stretches.extracted_by(None)
-            spans = [span for span in pending if span.session == session.id and span.last_turn <= last_turn]
-            for span in spans:
-                self.store.stretches.finish(span, BY_CALLER, memory_count if span == spans[-1] else 0, int(time.time()))
-        return bool(spans)
+            stretches = [
+                stretch for stretch in pending if stretch.session == session.id and stretch.last_turn <= last_turn
+            ]
+            for stretch in stretches:
+                self.store.stretches.finish(
+                    stretch, BY_CALLER, memory_count if stretch == stretches[-1] else 0, int(time.time())
+                )
+        return bool(stretches)
 
     def history(self) -> list[Extracted]:
         return self.store.stretches.history()

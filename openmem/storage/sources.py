@@ -10,7 +10,7 @@ from openmem.storage.stretches import IS_PENDING
 State = Literal["read", "stub", "unreadable", "owner unknown"]
 
 
-class Bookmark(NamedTuple):
+class Source(NamedTuple):
     path: str
     part: str
     host: str
@@ -31,17 +31,17 @@ class Sources:
             (path, part): version for path, part, version in self.db.execute("SELECT path, part, version FROM sources")
         }
 
-    def get(self, path: str, part: str) -> Bookmark | None:
+    def get(self, path: str, part: str) -> Source | None:
         return next(iter(self._select("path = ? AND part = ?", [path, part])), None)
 
-    def of_session(self, session: int) -> list[Bookmark]:
+    def of_session(self, session: int) -> list[Source]:
         return self._select("session = ?", [session])
 
-    def waiting(self) -> list[Bookmark]:
+    def waiting(self) -> list[Source]:
         """Return the transcripts that could not be read, each with the reason."""
         return self._select("problem NOT NULL", [])
 
-    def reducible(self, host: str, idle_since: int, with_headless: bool) -> list[Bookmark]:
+    def reducible(self, host: str, idle_since: int, with_headless: bool) -> list[Source]:
         """Return the files, read whole, of idle and fully extracted sessions; never a group's or the latest one's."""
         agent = f"iif(project GLOB '{CHATS}*', project, '')"  # Each OpenClaw agent has a latest session of its own.
         latest = (
@@ -59,11 +59,11 @@ class Sources:
             f"{whole} AND session IN ({done}) AND NOT EXISTS ({archived})", [host, idle_since, with_headless]
         )
 
-    def save(self, bookmark: Bookmark) -> None:
-        self.db.execute("REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", bookmark)
+    def save(self, source: Source) -> None:
+        self.db.execute("REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", source)
 
-    def remove(self, bookmark: Bookmark) -> None:
-        self.db.execute("DELETE FROM sources WHERE path = ? AND part = ?", [bookmark.path, bookmark.part])
+    def remove(self, source: Source) -> None:
+        self.db.execute("DELETE FROM sources WHERE path = ? AND part = ?", [source.path, source.part])
 
-    def _select(self, condition: str, values: Sequence[Any]) -> list[Bookmark]:
-        return list(map(Bookmark._make, self.db.execute(f"SELECT * FROM sources WHERE {condition}", values)))
+    def _select(self, condition: str, values: Sequence[Any]) -> list[Source]:
+        return list(map(Source._make, self.db.execute(f"SELECT * FROM sources WHERE {condition}", values)))

@@ -14,7 +14,7 @@ IS_PENDING = f"""{_IS_SPOKEN} AND
     (s.last_turn > s.cut_to OR s.id IN (SELECT session FROM stretches WHERE extractor IS NULL))"""
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     id: int
     session: int
     first_turn: int
@@ -51,18 +51,18 @@ class Stretches:
         self.db.execute(query, [session, first_turn, last_turn, ended_at])
         self.db.execute("UPDATE sessions SET cut_to = ? WHERE id = ?", [last_turn, session])
 
-    def extracted_by(self, extractor: str | None) -> list[Span]:
+    def extracted_by(self, extractor: str | None) -> list[Stretch]:
         """Return the stretches that `extractor` did, or with None the pending ones, oldest first."""
         condition, values = ("extractor = ?", [extractor]) if extractor else ("extractor IS NULL", [])
-        query = f"SELECT {', '.join(Span._fields)} FROM stretches WHERE {condition} ORDER BY ended_at, id"
-        return list(map(Span._make, self.db.execute(query, values)))
+        query = f"SELECT {', '.join(Stretch._fields)} FROM stretches WHERE {condition} ORDER BY ended_at, id"
+        return list(map(Stretch._make, self.db.execute(query, values)))
 
-    def finish(self, span: Span, extractor: str, memory_count: int, now: int) -> None:
+    def finish(self, stretch: Stretch, extractor: str, memory_count: int, now: int) -> None:
         query = "UPDATE stretches SET extractor = ?, memory_count = ?, extracted_at = ? WHERE id = ?"
-        self.db.execute(query, [extractor, memory_count, now, span.id])
+        self.db.execute(query, [extractor, memory_count, now, stretch.id])
 
-    def reopen(self, span: Span) -> None:
-        self.db.execute("UPDATE stretches SET extractor = NULL WHERE id = ?", [span.id])
+    def reopen(self, stretch: Stretch) -> None:
+        self.db.execute("UPDATE stretches SET extractor = NULL WHERE id = ?", [stretch.id])
 
     def latest_of(self, *extractors: str) -> str | None:
         """Return which of these extractors did a stretch last."""
@@ -72,8 +72,8 @@ class Stretches:
         )
         return next((str(name) for (name,) in self.db.execute(query, extractors)), None)
 
-    def count_failure(self, span: Span) -> None:
-        self.db.execute("UPDATE stretches SET failures = failures + 1 WHERE id = ?", [span.id])
+    def count_failure(self, stretch: Stretch) -> None:
+        self.db.execute("UPDATE stretches SET failures = failures + 1 WHERE id = ?", [stretch.id])
 
     def pending_sessions(self, with_headless: bool) -> list[Session]:
         return Sessions(self.db).select(f"{IS_PENDING} ORDER BY s.active_at DESC", [with_headless])

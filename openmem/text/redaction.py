@@ -10,7 +10,7 @@ from functools import cache
 
 REDACTED = "[redacted]"
 Match = re.Match[str]
-Span = tuple[int, int]
+Stretch = tuple[int, int]
 Rule = tuple[str, Callable[[str], object]]  # A pattern with a group `secret`, and a test of what it caught.
 
 _PASSES = 4
@@ -177,7 +177,7 @@ _UNBROKEN = _mask(bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"
 _RUN = b"x" * 19
 
 
-def _by_shape(text: str) -> Iterator[Span]:
+def _by_shape(text: str) -> Iterator[Stretch]:
     plain = text.encode("ascii", "replace")
     if _RUN in (runs := plain.translate(_UNBROKEN)):
         for run in re.finditer(_RUN + b"+", runs):
@@ -187,7 +187,7 @@ def _by_shape(text: str) -> Iterator[Span]:
         yield from _found(_CARD, _is_card, text, 0, len(text))
 
 
-def _found(pattern: str, is_secret: Callable[[str], bool], text: str, start: int, end: int) -> Iterator[Span]:
+def _found(pattern: str, is_secret: Callable[[str], bool], text: str, start: int, end: int) -> Iterator[Stretch]:
     matches = _compile(pattern).finditer(text, start, end)
     return (match.span("secret") for match in matches if is_secret(match["secret"]))
 
@@ -235,7 +235,7 @@ def _cues(is_ascii: bool) -> re.Pattern[str]:
     return re.compile("|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items()))
 
 
-def _by_cue(text: str) -> Iterator[Span]:
+def _by_cue(text: str) -> Iterator[Stretch]:
     read_to: dict[str, int] = {}  # What a pattern has matched is not read again for each cue inside it.
     for cue in _cues(text.isascii()).finditer(text.replace("İ", "I").lower()):  # Lowering İ would shift the offsets.
         if cue[0] in _LABELS and cue.start() >= read_to.get("label", 0):
@@ -249,7 +249,7 @@ def _by_cue(text: str) -> Iterator[Span]:
                     yield match.span("secret")
 
 
-def _labelled(text: str, label: Match) -> Iterator[Span]:
+def _labelled(text: str, label: Match) -> Iterator[Stretch]:
     before, kind = text[max(0, label.start() - 120) : label.start()], _LABELS[label[0]]
     if (
         label[0] == "password"

@@ -48,7 +48,7 @@ def edit(memory_id: int) -> ResponseReturnValue:
 def change(name: str) -> ResponseReturnValue:
     action = ACTIONS[name]
     changes = action.changes()
-    with desk.memory.writer.changing():
+    with desk.memory._writer.changing():
         chosen = _chosen()
         changed = [desk.memory.update(memory.id, **changes) for memory in chosen if action.applies(memory)]
     others = f" {len(chosen) - len(changed):,} needed no change." if len(changed) < len(chosen) else ""

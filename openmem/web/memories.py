@@ -30,7 +30,7 @@ AROUND_QUOTE = 240  # Characters of the turn, on each side.
 views = Blueprint("memories", __name__)
 
 
-class Source(NamedTuple):
+class Transcript(NamedTuple):
     evidence: Evidence
     turn: Turn | None
     before: str = ""
@@ -57,7 +57,7 @@ def detail(memory_id: int) -> str:
 
 def render_detail(memory_id: int, error: OpenMemError | None = None) -> str:
     """After an `error`, the form holds what was typed."""
-    memories = desk.memory.store.memories
+    memories = desk.memory._store.memories
     if not (memory := memories.get(memory_id)):
         raise NotFound(f"There is no memory #{memory_id}; it may have been deleted.")
     detail = memories.detail(memory)
@@ -107,7 +107,7 @@ def _find(selection: Selection, query: str | None, order: str) -> tuple[int, int
 
 def _search(query: str, selection: Selection, order: str) -> list[int]:
     """Return the best matches, then every other memory that has all of the words."""
-    finder = desk.memory.finder
+    finder = desk.memory._finder
     where = selection.where._replace(with_history=selection.kind in ("replaced", "all"))
     best = [memory.id for memory in finder.search(query, where, BEST_MATCHES)]
     holders = finder.index.holding(every(terms)) if (terms := all_terms(query)) else []
@@ -126,12 +126,12 @@ def _fields(memory: Memory) -> dict[str, str]:
     }
 
 
-def _source(evidence: Evidence) -> Source:
-    turn = desk.memory.store.turns.get(evidence.turn, Filter()) if evidence.turn else None
+def _source(evidence: Evidence) -> Transcript:
+    turn = desk.memory._store.turns.get(evidence.turn, Filter()) if evidence.turn else None
     if not turn or not evidence.quote or evidence.quote not in turn.text:
-        return Source(evidence, turn)
+        return Transcript(evidence, turn)
     before, _, after = turn.text.partition(evidence.quote)
-    return Source(
+    return Transcript(
         evidence,
         turn,
         before if len(before) <= AROUND_QUOTE else f"…{before[-AROUND_QUOTE:]}",

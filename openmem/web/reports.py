@@ -28,7 +28,7 @@ class Changed(NamedTuple):
 @views.get("/activity")
 @in_turn
 def activity() -> str:
-    runs, overview, offset = desk.memory.store.runs, desk.overview, time.localtime().tm_gmtoff
+    runs, overview, offset = desk.memory._store.runs, desk.overview, time.localtime().tm_gmtoff
     series = [overview.memories_by_day(offset), overview.bytes_saved_by_day(offset)]
     return render_template(
         "activity.html",

@@ -39,7 +39,7 @@ def listing() -> tuple[str, int]:
 def detail(session_id: int) -> str:
     if not (session := desk.overview.session(session_id)):
         raise NotFound("There is no such session; choose one under Sessions.")
-    turns = desk.memory.store.turns
+    turns = desk.memory._store.turns
     first = min(max(request.args.get("from", 0, type=int), 0), LAST)
     page = list(turns.of_session(session.id, first, limit=PAGE_SIZE + 1))
     ids = desk.overview.ids(Selection(session=session.name))

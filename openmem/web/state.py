@@ -41,10 +41,10 @@ class Desk:
 
     @property
     def overview(self) -> Overview:
-        return Overview(self.memory.store.db)
+        return Overview(self.memory._store.db)
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
-        stored = self.memory.store.memories
+        stored = self.memory._store.memories
         return [Row(one, stored.evidence(one.id), stored.revisions(one.id)) for one in self.overview.load(ids)]
 
     def take_notices(self) -> list[Notice]:

@@ -29,7 +29,7 @@ def origin(source: str) -> str:
 def projects() -> dict[str, str]:
     """Return each project's key and label. Projects that share a name are told apart by their paths."""
     if "projects" not in g:
-        names = {key: _short_name(key) for key in desk.memory.store.projects()}
+        names = {key: _short_name(key) for key in desk.memory._store.projects()}
         uses = Counter(names.values())
         labels = {key: name if uses[name] == 1 else f"{name} ({_from_home(key)})" for key, name in names.items()}
         g.projects = {GLOBAL: GLOBAL} | dict(sorted(labels.items(), key=lambda item: item[1].casefold()))

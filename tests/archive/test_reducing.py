@@ -29,7 +29,7 @@ def old_chat(mem, home, host="openclaw", **options):
 
 
 def job(mem, days, **options):
-    return Job(mem.store, mem.settings, Options(**options), now=int(START + days * DAY)).run()
+    return Job(mem._store, mem.settings, Options(**options), now=int(START + days * DAY)).run()
 
 
 def restore(mem, chat):

@@ -9,10 +9,10 @@ pytestmark = pytest.mark.e2e
 
 EXTRACT = """
 from openmem.extraction.choose import choose_extractor
-from openmem.models import Stretch, Turn
+from openmem.models import Dialogue, Turn
 from openmem.settings import load_settings
 
-choose_extractor(load_settings(extractor="openclaw")).extract(Stretch([Turn("owner", "I live in Tartu", 0)], []))
+choose_extractor(load_settings(extractor="openclaw")).extract(Dialogue([Turn("owner", "I live in Tartu", 0)], []))
 """
 
 

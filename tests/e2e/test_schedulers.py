@@ -53,7 +53,7 @@ def test_a_real_cron_daemon_runs_the_installed_line(odd_home):
     done = subprocess.run([*namespaces, "sh", "-c", CRON_SESSION], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     with OpenMem() as memory:
-        assert memory.store.runs.last_success()
+        assert memory._store.runs.last_success()
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed.")

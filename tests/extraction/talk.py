@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from openmem.extraction.heuristic import Heuristic
-from openmem.models import Stretch, Turn
+from openmem.models import Dialogue, Turn
 
 WEDNESDAY = int(datetime(2026, 3, 11, 12).timestamp())
 
@@ -12,7 +12,7 @@ def stretch(*lines, earlier=()):
     def turns(texts):
         return [Turn("assistant" if t.startswith("A: ") else "owner", t.removeprefix("A: "), WEDNESDAY) for t in texts]
 
-    return Stretch(turns(lines), turns(earlier))
+    return Dialogue(turns(lines), turns(earlier))
 
 
 def drafts(*lines, earlier=()):

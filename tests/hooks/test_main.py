@@ -92,12 +92,12 @@ def test_long_memories_fit_the_tightest_host(hook, memory, monkeypatch):
 
 def test_the_start_says_when_the_job_keeps_failing(hook, memory):
     for _ in range(3):
-        memory.store.runs.add(Run(int(time.time()), int(time.time()), False, 0, 0, 0, "It broke."))
+        memory._store.runs.add(Run(int(time.time()), int(time.time()), False, 0, 0, 0, "It broke."))
     assert "openmem doctor" in str(hook(START))
 
 
 def test_answers_while_a_writer_holds_the_lock(hook, memory):
-    with memory.store.transaction():
+    with memory._store.transaction():
         assert "Folkboat" in str(hook(START))
         assert "6543" in str(hook(PROMPT))
 

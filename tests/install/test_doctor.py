@@ -26,7 +26,7 @@ def findings(openmem, hosts, monkeypatch):
 
 def record_run(finished_at, problem=None):
     with OpenMem() as memory:
-        memory.store.runs.add(Run(finished_at, finished_at, True, 0, 0, 0, problem))
+        memory._store.runs.add(Run(finished_at, finished_at, True, 0, 0, 0, problem))
 
 
 def test_a_sound_machine_has_no_fault_and_every_part_is_reported(findings, tree):

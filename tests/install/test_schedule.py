@@ -49,7 +49,7 @@ def test_the_cron_line_runs_the_job_from_an_empty_environment(openmem, programs,
     assert "%" not in command.replace("\\%", "")
     subprocess.run(command.replace("\\%", percent), shell=True, env={}, cwd="/", check=True)
     with OpenMem() as memory:
-        assert memory.store.runs.last_success()
+        assert memory._store.runs.last_success()
     assert list(odd_home.rglob("openmem.log"))
 
 
@@ -86,7 +86,7 @@ def test_launchd_gets_a_low_priority_agent_that_runs_as_written(openmem, program
     assert agent["ProgramArguments"][0] == sys.executable
     subprocess.run(agent["ProgramArguments"], env=agent["EnvironmentVariables"], cwd="/", check=True)
     with OpenMem() as memory:
-        assert memory.store.runs.last_success()
+        assert memory._store.runs.last_success()
     assert (programs / "calls").read_text().count("bootstrap") == 1
     openmem("uninstall", "--yes")
     assert not path.exists()

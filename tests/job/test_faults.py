@@ -76,7 +76,7 @@ def test_two_jobs_eight_writers_and_hooks_start_on_a_database_that_does_not_exis
 def test_search_and_hooks_do_not_wait_for_a_writer(mem):
     mem.add("Plays the oboe")
     event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": "."})
-    with mem.store.transaction():
+    with mem._store.transaction():
         for words in (["search", "oboe"], ["hook", "claude-code"]):
             done = subprocess.run(
                 [sys.executable, "-m", "openmem", *words], input=event, capture_output=True, text=True, timeout=30

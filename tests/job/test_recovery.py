@@ -48,7 +48,7 @@ def test_a_damaged_database_is_noticed_and_recovered(run, home, settings, part):
     assert [memory["content"] for memory in run("export").records] == [memory["content"] for memory in before]
     assert [name for name in files_holding(settings.folder, "kakoun") if "damaged" not in name] == []
     with OpenMem() as mem:
-        assert (mem.store.check(), len(mem.search("dinghy"))) == ([], 1)
+        assert (mem._store.check(), len(mem.search("dinghy"))) == ([], 1)
 
 
 def test_a_sound_database_is_left_alone(run):
@@ -58,7 +58,7 @@ def test_a_sound_database_is_left_alone(run):
 
 def test_backups_rotate(mem):
     for days in range(KEPT + 2):
-        Job(mem.store, mem.settings, Options(), now=START + days * DAY).run()
+        Job(mem._store, mem.settings, Options(), now=START + days * DAY).run()
     assert len(list_backups(mem.settings.db)) == KEPT
 
 

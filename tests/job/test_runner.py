@@ -18,7 +18,7 @@ ALLERGY, TEA, OBOE = "I'm allergic to peanuts.", "I prefer green tea over coffee
 
 
 def job(mem, at, **options):
-    return Job(mem.store, mem.settings, Options(**options), now=at).run()
+    return Job(mem._store, mem.settings, Options(**options), now=at).run()
 
 
 def live(mem):
@@ -205,7 +205,7 @@ def test_a_run_that_fails_is_recorded(mem, home):
     mem.settings = mem.settings._replace(sessions_dir=home / "typo")
     with pytest.raises(OpenMemError, match="typo"):
         mem.compress()
-    assert "typo" in mem.store.runs.latest(1)[0].problem
+    assert "typo" in mem._store.runs.latest(1)[0].problem
 
 
 def test_the_log_rotates_and_holds_no_conversation(mem, home):

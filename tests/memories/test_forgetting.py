@@ -16,7 +16,7 @@ def test_the_text_leaves_every_file_of_ours_and_the_rest_of_the_turn_stays(mem, 
     turns = [f"{ALLERGY} I live in Porto.", ("assistant", "Got it, no quince. The ferry leaves at noon.")]
     chat = write("claude-code", home, turns)
     for days in (1, 2):
-        Job(mem.store, mem.settings, Options(), now=START + days * DAY).run()
+        Job(mem._store, mem.settings, Options(), now=START + days * DAY).run()
     (memory,) = mem.search("quince")
     mem.update(memory.id, "Gets a rash from quince")
     assert len(files_holding(home / ".local", "quince")) >= 4
@@ -27,7 +27,7 @@ def test_the_text_leaves_every_file_of_ours_and_the_rest_of_the_turn_stays(mem, 
     assert forgotten.still_in == [str(chat.path)]
     assert "The ferry leaves at noon" in mem.recall("ferry")
     assert "Porto" in mem.get(mem.list()[0].id).evidence[0].quote
-    assert mem.store.check() == []
+    assert mem._store.check() == []
 
 
 def test_it_names_the_archive_rather_than_the_stub(mem, home):

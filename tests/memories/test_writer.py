@@ -12,8 +12,8 @@ from openmem.scope import Agent
 
 def said(mem, text, at, session="s", category="fact", importance=0.5):
     evidence = Evidence(text, at, "extracted:heuristic", "codex", session)
-    with mem.writer.changing():
-        return mem.writer.remember(Statement(text, category, importance, None, evidence))
+    with mem._writer.changing():
+        return mem._writer.remember(Statement(text, category, importance, None, evidence))
 
 
 def live(mem):
@@ -101,7 +101,7 @@ def test_stale_memories_fade_from_the_injection_but_stay_in_the_store(mem):
     said(mem, f"The wedding is on {next_year}-06-01.", long_ago, category="event")
     said(mem, "I play the oboe.", long_ago)
 
-    fade(mem.store, now)
+    fade(mem._store, now)
 
     assert {memory.id for memory in mem.list() if memory.faded} == {past.id, minor.id}
     assert "regatta" not in mem.context()

@@ -51,7 +51,7 @@ def test_what_another_process_writes_is_found_at_once(semantic, settings, keep):
     assert semantic.search("a drink", ALL, 5) == []
     other = Finder(Store.open(settings.db), semantic.settings)
     other.embed(tea := keep("oolong at four"))
-    other.store.close()
+    other._store.close()
     assert semantic.search("a drink", ALL, 5) == [tea]
 
 
@@ -139,6 +139,6 @@ def test_filling_with_nothing_to_do_loads_no_library(semantic, keep):
     keep("a note")
     fill(semantic)
     code = """import sys, openmem
-print(openmem.OpenMem().finder.fill(None, print), {"numpy", "ollama", "httpx"} & {*sys.modules})"""
+print(openmem.OpenMem()._finder.fill(None, print), {"numpy", "ollama", "httpx"} & {*sys.modules})"""
     command = ["env", "OPENMEM_EMBEDDER=ollama:all-minilm", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True) == "0 set()\n"

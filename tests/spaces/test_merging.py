@@ -85,7 +85,7 @@ def test_what_two_machines_learnt_apart_is_reconciled_in_a_mirror(machine, remot
     ann, bob = machine(remote, mirror=True), machine(remote, mirror=True)
     for each, text, age in ((ann, NEW_PORT, 10), (bob, PORT, 1000)):
         each.new("User prefers tabs")
-        each.store.memories.update(each.new(text), said_at=int(time.time()) - age)
+        each._store.memories.update(each.new(text), said_at=int(time.time()) - age)
     ann.sync(), bob.sync(), ann.sync()
     assert ann.live() == bob.live() == [NEW_PORT, "User prefers tabs"]
     assert {memory.space for memory in bob.matching()} == {None}
@@ -96,7 +96,7 @@ def test_lost_sync_state_is_rebuilt_without_loss_or_copies(machine, remote):
     ann, bob, anns, _ = pair(machine, remote)
     bob.share("The linter is ruff")
     bob.sync(), ann.sync()
-    ann.store.db.executescript("DELETE FROM space_files; DELETE FROM space_syncs")
+    ann._store.db.executescript("DELETE FROM space_files; DELETE FROM space_syncs")
     result = ann.sync()
     assert (result.received, result.removed, result.sent) == (0, 0, 0)
     ann.update(anns, NEW_PORT)

@@ -80,10 +80,10 @@ def test_a_machine_that_joins_late_does_not_publish_what_was_deleted(machine, re
 
 def test_a_space_cannot_cut_words_out_of_the_persons_conversations(machine, remote):
     ann = machine(remote)
-    session = ann.store.sessions.save(Session(0, "codex", "s", None, None, False, False, 1, 1))
-    ann.store.turns.add(session, [(1, Turn("owner", f"{TEXTS[0]}, I checked.", 1))])
+    session = ann._store.sessions.save(Session(0, "codex", "s", None, None, False, False, 1, 1))
+    ann._store.turns.add(session, [(1, Turn("owner", f"{TEXTS[0]}, I checked.", 1))])
     remote.commit({"memories/a.md": TEXTS[0]})
     ann.sync()
     remote.commit({"memories/a.md": None})
     assert ann.sync().removed == 1
-    assert ann.store.turns.get(1, Filter()).text == f"{TEXTS[0]}, I checked."
+    assert ann._store.turns.get(1, Filter()).text == f"{TEXTS[0]}, I checked."

@@ -51,8 +51,8 @@ def test_a_rewording_that_the_person_did_not_make_does_not_go(machine, remote):
     ann = machine(remote)
     memory = ann.share(PORT)
     ann.sync()
-    with ann.writer.changing():
-        ann.writer.revise(memory, content="A model's new reading of a private conversation")
+    with ann._writer.changing():
+        ann._writer.revise(memory, content="A model's new reading of a private conversation")
     assert ann.sync().sent == 0
 
 

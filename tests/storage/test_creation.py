@@ -99,7 +99,7 @@ def test_a_later_migration_keeps_the_rows(mem, monkeypatch):
 
     assert Store.open_read_only(mem.settings.db) is None
     assert [memory.content for memory in mem.search("oboe")] == ["Plays the oboe"]
-    assert connection.version_of(mem.store.db) == len(connection.MIGRATIONS)
+    assert connection.version_of(mem._store.db) == len(connection.MIGRATIONS)
 
 
 def test_too_old_a_sqlite_is_named(run, monkeypatch):

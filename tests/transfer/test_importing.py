@@ -111,7 +111,7 @@ def test_a_line_that_was_changed_replaces_what_it_was(machine, write):
 
 def test_an_undated_note_replaces_neither_a_memory_nor_its_neighbour(machine, write):
     ann = machine()
-    ann.store.memories.update(ann.new("The staging database listens on port 7000"), said_at=1000)
+    ann._store.memories.update(ann.new("The staging database listens on port 7000"), said_at=1000)
     ann.import_memories(write("notes.md", f"- {PORT}\n- {NEW_PORT}"))
     assert len(ann.live()) == 3
 

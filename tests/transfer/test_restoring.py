@@ -13,9 +13,9 @@ def ann(machine):
     ann.new("The staging database listens on port 6543", project="/srv/api", source="agent")
     edited = ann.new("我喜欢绿茶\u2028and\nlines", category="preference", project="@openclaw/butler")
     ann.update(edited.id, "我喜欢红茶")
-    ann.store.memories.add_evidence(edited.id, Evidence("I like tea", 5, "extracted:heuristic", "codex", "s1", 7))
+    ann._store.memories.add_evidence(edited.id, Evidence("I like tea", 5, "extracted:heuristic", "codex", "s1", 7))
     retired = ann.new("Said on an abandoned branch")
-    ann.store.memories.update(retired, superseded_by=retired.id, faded=True, space="team")
+    ann._store.memories.update(retired, superseded_by=retired.id, faded=True, space="team")
     ann.search("staging")
     return ann
 

@@ -46,7 +46,7 @@ def memory(home, monkeypatch):
     monkeypatch.setenv("OPENMEM_EMBEDDER", "off")
     monkeypatch.setenv("PATH", str(home))  # Health must find no real scheduler or host.
     with OpenMem() as memory:
-        memory.store.db.execute("PRAGMA synchronous = OFF")
+        memory._store.db.execute("PRAGMA synchronous = OFF")
         yield memory
 
 

@@ -17,9 +17,9 @@ SESSIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding=
 
 def converse(memory, days_ago, host, project, title, said, replaces=()):
     """Store a session, and a run an hour later that extracts it. Its first memory `replaces` those given."""
-    store, at = memory.store, int(time.time() - days_ago * DAY)
+    store, at = memory._store, int(time.time() - days_ago * DAY)
     name = str(uuid.uuid5(uuid.NAMESPACE_URL, title))
-    with memory.writer.changing():
+    with memory._writer.changing():
         session = store.sessions.save(Session(0, host, name, project, title, False, False, at, at))
         turns = [Turn("assistant", "Is there anything I should know before I start?", at)]
         for item in said:
@@ -34,7 +34,7 @@ def converse(memory, days_ago, host, project, title, said, replaces=()):
             evidence = Evidence(item["quote"], at, "extracted:ollama", host, name, turn.id)
             home = None if item.get("is_global") else project
             statement = Statement(item["content"], item.get("category", "fact"), 0.7, home, evidence)
-            made.append(memory.writer.put(statement, Standing()).memory)
+            made.append(memory._writer.put(statement, Standing()).memory)
         for old in replaces:
             store.memories.update(old, superseded_by=made[0].id, updated_at=at + HOUR)
         store.stretches.add(session, turns[0].id, turns[-1].id, at)
@@ -50,9 +50,9 @@ def converse(memory, days_ago, host, project, title, said, replaces=()):
 def put(memory, content, days_ago=0, source="manual", project=None, category="fact", **changes):
     """Store a memory that no conversation gave."""
     evidence = Evidence(content, int(time.time() - days_ago * DAY), source)
-    with memory.writer.changing():
-        added = memory.writer.put(Statement(content, category, 0.5, project, evidence), Standing()).memory
-        return memory.store.memories.update(added, **changes) if changes else added
+    with memory._writer.changing():
+        added = memory._writer.put(Statement(content, category, 0.5, project, evidence), Standing()).memory
+        return memory._store.memories.update(added, **changes) if changes else added
 
 
 def fill(memory):

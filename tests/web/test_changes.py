@@ -4,13 +4,13 @@ import re
 import pytest
 
 from openmem.errors import OpenMemError
-from openmem.storage.sources import Bookmark
+from openmem.storage.sources import Source
 from tests.disk import files_holding
 from tests.web.sample import API, SHOP, put
 
 
 def stored(memory, memory_id):
-    return memory.store.memories.get(memory_id)
+    return memory._store.memories.get(memory_id)
 
 
 def test_an_edit_is_saved_with_its_history_and_reaches_the_cache(page, memory, ids):
@@ -112,7 +112,7 @@ def test_a_bad_selection_is_refused_whole(page, memory, path, chosen):
 def test_deleting_asks_first_and_then_names_the_files_that_still_hold_the_words(page, memory, ids, home):
     transcript = home / "transcript.jsonl"
     transcript.touch()
-    memory.store.sources.save(Bookmark(str(transcript), "", "claude-code", "1", session=8))
+    memory._store.sources.save(Source(str(transcript), "", "claude-code", "1", session=8))
 
     question = page.post("/delete", ids=[ids.new, ids.pinned], back=f"/memories/{ids.new}")
     assert "Delete 2 memories for good?" in question.text

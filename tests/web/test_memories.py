@@ -60,7 +60,7 @@ def test_search_reaches_every_memory_with_the_words_however_it_ranks(page, memor
 @pytest.mark.parametrize("most_at_once", [10, 1000])
 def test_pages_cover_every_memory_once(page, memory, monkeypatch, most_at_once):
     monkeypatch.setattr(memories, "MOST_AT_ONCE", most_at_once)
-    with memory.writer.changing():
+    with memory._writer.changing():
         made = [put(memory, f"Note {number}").id for number in range(120)]
 
     assert [found for number in (1, 2, 3) for found in page.listed(page=number)] == made[::-1]
@@ -82,9 +82,9 @@ def test_a_memory_stands_beside_its_source_and_history(page, memory, ids):
 
 
 def test_an_agents_or_a_spaces_memory_is_marked_wherever_it_is_shown(page, memory, ids):
-    with memory.writer.changing():
+    with memory._writer.changing():
         for memory_id in (ids.old, ids.new):
-            memory.store.memories.update(memory.store.memories.get(memory_id), source="agent:mcp", space="crew")
+            memory._store.memories.update(memory._store.memories.get(memory_id), source="agent:mcp", space="crew")
 
     for path, times in {
         "/": 1,
@@ -110,7 +110,7 @@ def test_stored_text_is_escaped_in_every_view(page, memory):
     (new,) = converse(memory, 1, "codex", MARKUP, MARKUP, said, replaces=[old])
     memory.update(new.id, f"{MARKUP} again", tags=[MARKUP])
     put(memory, "Plain", source=MARKUP, space=MARKUP, host=MARKUP, session_id=MARKUP)
-    memory.store.runs.add(memory.store.runs.latest(1)[0]._replace(problem=MARKUP))
+    memory._store.runs.add(memory._store.runs.latest(1)[0]._replace(problem=MARKUP))
     paths = ["/", "/memories/1", "/memories/2", "/memories/3", "/activity", "/sessions", "/sessions/2", "/health"]
     responses = [
         *map(page.get, paths),
@@ -126,7 +126,7 @@ def test_stored_text_is_escaped_in_every_view(page, memory):
 
 
 def test_looking_changes_nothing(page, memory, ids):
-    before = memory.store.db.total_changes
+    before = memory._store.db.total_changes
 
     for path in (
         "/?q=staging",
@@ -137,7 +137,7 @@ def test_looking_changes_nothing(page, memory, ids):
         f"/context?project={API}",
     ):
         assert page.get(path).status_code == 200
-    assert memory.store.db.total_changes == before
+    assert memory._store.db.total_changes == before
 
 
 def test_a_bad_filter_is_explained_and_what_was_typed_stays(page, ids):

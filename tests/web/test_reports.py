@@ -39,7 +39,7 @@ def test_each_run_of_the_job_shows_what_it_added_and_replaced(page, memory, home
     memory.add("Plays the oboe")
 
     assert (first.added, second.added, second.replaced, second.duplicates) == (2, 1, 1, 1)
-    for run, report in zip(memory.store.runs.latest(2), (second, first), strict=True):
+    for run, report in zip(memory._store.runs.latest(2), (second, first), strict=True):
         added, replaced = (
             set(page.listed(run=f"{action}-{run.started_at}-{run.finished_at}", show="all"))
             for action in ("added", "replaced")
@@ -55,11 +55,11 @@ def test_the_charts_end_at_todays_totals(page, memory, ids):
     words = page.words("/activity")
 
     assert f"Live memories {memory.stats().total_memories} " in words
-    assert f"Space saved {memory.store.archives.bytes_saved() / 1e6:.1f} MB" in words
+    assert f"Space saved {memory._store.archives.bytes_saved() / 1e6:.1f} MB" in words
 
 
 def test_a_failed_run_is_said_to_have_failed(page, memory):
-    memory.store.runs.add(Run(1000, 1001, False, 0, 0, 0, "The model failed."))
+    memory._store.runs.add(Run(1000, 1001, False, 0, 0, 0, "The model failed."))
 
     assert "It failed: The model failed." in page.words("/activity")
 

@@ -89,7 +89,7 @@ def test_requests_take_turns_at_the_connection(memory, ids, address):
         threads.append(threading.current_thread())
         time.sleep(0.0005)  # Gives the other requests every chance to cut in.
 
-    memory.store.db.set_trace_callback(note)
+    memory._store.db.set_trace_callback(note)
     with ThreadPoolExecutor(6) as pool:
         statuses = list(pool.map(lambda one: (ask(address, "change/pin", f"ids={one}"), ask(address)), range(2, 8)))
 

@@ -12,7 +12,7 @@ def test_sessions_are_listed_by_date_with_what_they_gave(page, memory, ids):
     words = page.words("/sessions")
 
     assert titles(page) == [session["title"] for session in SESSIONS[::-1]]
-    assert f"{day(memory.store.sessions.get(8).active_at)} Move staging behind PgBouncer" in words
+    assert f"{day(memory._store.sessions.get(8).active_at)} Move staging behind PgBouncer" in words
     assert "claude-code ledger-api archived 2 memories" in words
     assert "All projects 8 ledger-api 3 storefront 3 OpenClaw chats 2" in words
 
@@ -27,7 +27,7 @@ def test_sessions_are_narrowed_by_project_host_and_date(page, memory, ids):
 
 
 def test_a_forgotten_session_is_not_listed(page, memory, ids):
-    memory.sessions.forget(memory.store.sessions.get(6))
+    memory.sessions.forget(memory._store.sessions.get(6))
 
     assert len(titles(page)) == len(SESSIONS) - 1
     assert "walnuts" not in page.words("/sessions/6")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from openmem.hosts.base import Event, Reduction, Source
+from openmem.hosts.base import Event, Reduction, Transcript
 from openmem.hosts.claude_code.paths import root
 from openmem.hosts.listing import FileReader, files_under, rules_of
 from openmem.settings import Settings
@@ -14,12 +14,12 @@ class ClaudeCodeReader(FileReader):
     def usual_paths(self) -> Iterator[str]:
         return files_under(root() / "projects", 1, lambda name: name.endswith(".jsonl"))
 
-    def read(self, source: Source, cursor: str | None, settings: Settings) -> Iterator[Event]:
+    def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
         from openmem.hosts.claude_code.parser import ClaudeCodeParser
 
         return ClaudeCodeParser.read_file(source.path, cursor, rules_of(settings), settings)
 
-    def reduction(self, source: Source, note: str) -> Reduction | None:
+    def reduction(self, source: Transcript, note: str) -> Reduction | None:
         from openmem.hosts.claude_code.parser import stub_for
 
         stub = stub_for(source.path, note)

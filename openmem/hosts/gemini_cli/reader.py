@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from openmem.hosts.base import Event, Reduction, Source
+from openmem.hosts.base import Event, Reduction, Transcript
 from openmem.hosts.gemini_cli.paths import root
 from openmem.hosts.listing import FileReader, files_under, rules_of
 from openmem.settings import Settings
@@ -16,14 +16,14 @@ class GeminiReader(FileReader):
         for chats in files_under(root() / "tmp", 0, bool):
             yield from files_under(os.path.join(chats, "chats"), 0, _is_session)
 
-    def read(self, source: Source, cursor: str | None, settings: Settings) -> Iterator[Event]:
+    def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
         from openmem.hosts.gemini_cli.parser import GeminiParser, ObjectLog
         from openmem.hosts.lines import FileLog
 
         kind = ObjectLog if source.path.endswith(".json") else FileLog
         return GeminiParser.read_file(source.path, cursor, rules_of(settings), settings, kind)
 
-    def reduction(self, source: Source, note: str) -> Reduction | None:
+    def reduction(self, source: Transcript, note: str) -> Reduction | None:
         from openmem.hosts.gemini_cli.parser import stub_for
 
         stub = stub_for(source.path, note) if source.path.endswith(".jsonl") else None

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from openmem.errors import Unreadable
-from openmem.hosts.base import Source
+from openmem.hosts.base import Transcript
 
 _BATCH = 1000
 _COLD = "session_transcript_cold_archives"
@@ -24,14 +24,16 @@ def connect(path: str) -> Iterator[sqlite3.Connection]:
         raise Unreadable(f"Cannot read {path} ({error}); run `openclaw doctor`, or update OpenMem.") from None
 
 
-def sessions_in(file: Source, rules: str) -> list[Source]:
+def sessions_in(file: Transcript, rules: str) -> list[Transcript]:
     """Return a source for each session. If that fails, return `file`, whose reading reports why."""
     try:
         with connect(file.path) as database:
             rows = _ends(database)
     except Unreadable:
         return [file]
-    return [Source(file.host, file.path, str(name), f"{generation}:{end}:{rules}") for name, generation, end in rows]
+    return [
+        Transcript(file.host, file.path, str(name), f"{generation}:{end}:{rules}") for name, generation, end in rows
+    ]
 
 
 def _ends(database: sqlite3.Connection) -> list[tuple[str, str | None, int | None]]:
@@ -53,7 +55,7 @@ def _has(database: sqlite3.Connection, table: str, column: str = "session_id") -
 class SessionLog:
     """One session's events."""
 
-    def __init__(self, database: sqlite3.Connection, source: Source) -> None:
+    def __init__(self, database: sqlite3.Connection, source: Transcript) -> None:
         if not source.part:
             _ends(database)  # Fails as the listing did.
         self.database, self.path, self.session = database, source.path, source.part

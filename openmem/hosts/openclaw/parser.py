@@ -8,7 +8,7 @@ from functools import partial
 from msgspec import Raw
 
 from openmem.errors import OwnerUnknown
-from openmem.hosts.base import Event, Source
+from openmem.hosts.base import Event, Transcript
 from openmem.hosts.lines import decode, open_log
 from openmem.hosts.openclaw.agents import agent_at
 from openmem.hosts.openclaw.files import index_entry, is_in_use, stem_of
@@ -35,7 +35,7 @@ _SILENT_REPLIES = ("HEARTBEAT_OK", "NO_REPLY")
 _DELIVERY_TAGS = re.compile(r"\[\[\s*(?:reply_to|audio_as_voice)[^\]\n]{0,80}\]\]|</?final>")
 
 
-def read_session(source: Source, cursor: str | None, rules: str, settings: Settings) -> Iterator[Event]:
+def read_session(source: Transcript, cursor: str | None, rules: str, settings: Settings) -> Iterator[Event]:
     parser = partial(OpenClawParser, source, settings)
     if source.path.endswith(DATABASE):
         from openmem.hosts.openclaw.database import SessionLog, connect
@@ -71,7 +71,7 @@ class OpenClawParser(Parser[Line]):
     shell_tools = ("exec", "bash")
     edit_tools = ("edit", "write", "apply_patch")
 
-    def __init__(self, source: Source, settings: Settings, key: str, chat_type: str, state: State) -> None:
+    def __init__(self, source: Transcript, settings: Settings, key: str, chat_type: str, state: State) -> None:
         super().__init__(source.path, settings, state)
         agent = agent_at(os.path.dirname(source.path))
         self.chats = agent.chats(key)
