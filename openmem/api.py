@@ -250,7 +250,7 @@ class OpenMem:
 
         memories = builtins.list(map(self._changeable, dict.fromkeys(memory_ids)))
         spaces = self.spaces.holders(memories) if has_spaces(self._store.db) else []
-        self.sessions.job.catch_up()  # What is being forgotten may have been said a minute ago.
+        self.sessions.catch_up()  # What is being forgotten may have been said a minute ago.
         forgotten = forget_memories(self._writer, memories, self.where(ALL_PROJECTS).scope)
         forgotten.still_in.extend(f"the git history of the space {name}" for name in spaces)
         return forgotten
@@ -289,18 +289,20 @@ class OpenMem:
     def compress(self, progress: Progress | None = None, **options: bool) -> Report:
         """Run the hourly job. The options are `force`, `dry_run`, `no_wipe` and `redo`."""
         from openmem.job.report import Options, no_progress
-        from openmem.job.runner import Job
+        from openmem.job.runner import run_job
+        from openmem.job.state import Job
 
         with self._rehearsal() if options.get("dry_run") else nullcontext(self) as memory:
-            return Job(memory._store, self.settings, Options(**options), progress or no_progress).run()
+            return run_job(Job(memory._store, self.settings, Options(**options), progress or no_progress))
 
     def index(self, progress: Progress | None = None) -> Report:
         """Store and index the transcripts' new turns, without extracting or reducing."""
+        from openmem.job.reading import read
         from openmem.job.report import Options, no_progress
-        from openmem.job.runner import Job
+        from openmem.job.state import Job
 
         job = Job(self._store, self.settings, Options(), progress or no_progress)
-        job.read()
+        read(job)
         return job.report
 
     def _resolve(self, project: str) -> str | None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from openmem.job.report import Options, Report
-from openmem.job.runner import Job
+from openmem.job.runner import run_job
+from openmem.job.state import Job
 from openmem.models import Memory
 from openmem.scope import Scope
 from openmem.search.context import render_context
@@ -37,6 +38,6 @@ def run_demo() -> Demo:
             reduce=HOST_NAMES,
         )
         with closing(Store.open(settings.db, adopt=False)) as store:
-            report = Job(store, settings, Options(force=True)).run()
+            report = run_job(Job(store, settings, Options(force=True)))
             context = render_context(store, settings, Scope(with_all_code=True)).text
             return Demo(report, list(store.memories.find(ANY)), context)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from openmem.errors import OpenMemError
-from openmem.job.runner import job_lock
+from openmem.job.state import job_lock
 from openmem.memories.cache import refresh_cache
 from openmem.settings import Settings
 from openmem.storage import connection

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from openmem.errors import OpenMemError
 from openmem.job.cutting import cut_session
+from openmem.job.reading import catch_up, read
 from openmem.job.report import Options
-from openmem.job.runner import Job, job_lock
+from openmem.job.state import Job, job_lock
 from openmem.memories.validation import printable
 from openmem.models import Memory, Session, Turn
 from openmem.settings import Settings
@@ -30,11 +31,14 @@ class Sessions:
 
     def pending(self) -> tuple[list[Session], list[Source]]:
         """Return the sessions with turns to extract, and the transcripts that cannot be read."""
-        self.job.read()
+        read(self.job)
         return self.store.stretches.pending_sessions(self.settings.extract_headless), self.job.report.waiting
 
+    def catch_up(self) -> None:
+        catch_up(self.job)
+
     def named(self, prefix: str) -> Session:
-        self.job.read()
+        read(self.job)
         return self.store.sessions.named(printable(prefix))
 
     def read(self, session: Session) -> list[Turn]:

@@ -1,18 +1,25 @@
-"""The end of each run: fading, indexes, the backup and missing vectors."""
+"""The end of each run: spaces, fading, indexes, the backup and missing vectors."""
 
 import time
-from typing import TYPE_CHECKING
 
 from openmem.errors import ModelFailed
 from openmem.files import locking, modified_at
+from openmem.job.state import Job
 from openmem.models import DAY
 from openmem.storage.paths import backup_path
-
-if TYPE_CHECKING:
-    from openmem.job.runner import Job
+from openmem.storage.spaces import has_spaces
 
 
-def tidy(job: "Job") -> None:
+def sync(job: Job) -> None:
+    if has_spaces(job.store.db):
+        from openmem.spaces.spaces import Spaces
+
+        for result in Spaces(job.writer).sync():
+            job.report.warnings += result.skipped
+            job.report.failures += [result.failure] if result.failure else []
+
+
+def tidy(job: Job) -> None:
     store, settings = job.store, job.settings
     day = time.strftime("%Y-%m-%d", time.localtime(job.now))
     backed_up_at = modified_at(backup_path(store.path, day))
@@ -38,7 +45,7 @@ def tidy(job: "Job") -> None:
     store.empty_wal()
 
 
-def _erase_conversations(job: "Job") -> None:
+def _erase_conversations(job: Job) -> None:
     with job.store.transaction():
         erased = job.store.turns.erase_extracted(with_headless=not job.settings.extract_headless)
     if erased:

@@ -11,7 +11,8 @@ from openmem import OpenMemError
 from openmem.archive import reducing
 from openmem.archive.copies import open_archive, write_archive
 from openmem.job.report import Options
-from openmem.job.runner import Job
+from openmem.job.runner import run_job
+from openmem.job.state import Job
 from openmem.models import DAY, HOUR
 from openmem.settings import HOST_NAMES
 from tests.disk import snapshot
@@ -29,7 +30,7 @@ def old_chat(mem, home, host="openclaw", **options):
 
 
 def job(mem, days, **options):
-    return Job(mem._store, mem.settings, Options(**options), now=int(START + days * DAY)).run()
+    return run_job(Job(mem._store, mem.settings, Options(**options), now=int(START + days * DAY)))
 
 
 def restore(mem, chat):

@@ -5,7 +5,8 @@ import pytest
 
 from openmem import OpenMem
 from openmem.job.report import Options
-from openmem.job.runner import Job
+from openmem.job.runner import run_job
+from openmem.job.state import Job
 from openmem.models import DAY
 from openmem.storage.backups import KEPT
 from openmem.storage.paths import list_backups
@@ -58,7 +59,7 @@ def test_a_sound_database_is_left_alone(run):
 
 def test_backups_rotate(mem):
     for days in range(KEPT + 2):
-        Job(mem._store, mem.settings, Options(), now=START + days * DAY).run()
+        run_job(Job(mem._store, mem.settings, Options(), now=START + days * DAY))
     assert len(list_backups(mem.settings.db)) == KEPT
 
 

@@ -7,7 +7,8 @@ import pytest
 from openmem import OpenMem, OpenMemError
 from openmem.job.log import MAX_BYTES
 from openmem.job.report import Options
-from openmem.job.runner import Job, job_lock
+from openmem.job.runner import run_job
+from openmem.job.state import Job, job_lock
 from openmem.models import DAY, HOUR
 from openmem.settings import HOST_NAMES, load_settings
 from tests.disk import files_holding, snapshot
@@ -18,7 +19,7 @@ ALLERGY, TEA, OBOE = "I'm allergic to peanuts.", "I prefer green tea over coffee
 
 
 def job(mem, at, **options):
-    return Job(mem._store, mem.settings, Options(**options), now=at).run()
+    return run_job(Job(mem._store, mem.settings, Options(**options), now=at))
 
 
 def live(mem):

@@ -3,7 +3,8 @@ import time
 import pytest
 
 from openmem.job.report import Options
-from openmem.job.runner import Job
+from openmem.job.runner import run_job
+from openmem.job.state import Job
 from openmem.models import DAY
 from openmem.scope import Agent
 from tests.disk import files_holding
@@ -16,7 +17,7 @@ def test_the_text_leaves_every_file_of_ours_and_the_rest_of_the_turn_stays(mem, 
     turns = [f"{ALLERGY} I live in Porto.", ("assistant", "Got it, no quince. The ferry leaves at noon.")]
     chat = write("claude-code", home, turns)
     for days in (1, 2):
-        Job(mem._store, mem.settings, Options(), now=START + days * DAY).run()
+        run_job(Job(mem._store, mem.settings, Options(), now=START + days * DAY))
     (memory,) = mem.search("quince")
     mem.update(memory.id, "Gets a rash from quince")
     assert len(files_holding(home / ".local", "quince")) >= 4
