@@ -88,22 +88,20 @@ def rebuild(store: Store, damaged: Path, backup: Path | None) -> bool:
 def _salvage(store: Store, source: Path, table: str) -> bool:
     """Add the rows that can be read from `source`, and return whether that was all of them."""
     is_whole = False
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        nonlocal is_whole
-        with suppress(sqlite3.DatabaseError), closing(connection.connect_to_read(source)) as other:
-            yield from other.execute(f"SELECT * FROM {table} NOT INDEXED")
-            is_whole = True
-
-    marks = ", ".join("?" for _ in store.db.execute(f"PRAGMA table_info({table})"))
-    with store.transaction():
-        store.db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", rows())
+    with store.transaction(), suppress(sqlite3.DatabaseError), closing(connection.connect_to_read(source)) as other:
+        rows = other.execute(f"SELECT * FROM {table} NOT INDEXED")
+        columns = [column[0] for column in rows.description]
+        marks = ", ".join("?" * len(columns))
+        store.db.executemany(f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)
+        is_whole = True
     return is_whole
 
 
 def _copy(db: sqlite3.Connection, table: str, condition: str, value: object) -> None:
-    db.execute(f"DELETE FROM other.{table} WHERE {condition}", [value])
-    db.execute(f"INSERT INTO other.{table} SELECT * FROM main.{table} WHERE {condition}", [value])
+    """Copy rows into a backup, which keeps the tables and columns of the version that wrote it."""
+    if columns := ", ".join(column[1] for column in db.execute(f"PRAGMA other.table_info({table})")):
+        db.execute(f"DELETE FROM other.{table} WHERE {condition}", [value])
+        db.execute(f"INSERT INTO other.{table} SELECT {columns} FROM main.{table} WHERE {condition}", [value])
 
 
 @contextmanager
