@@ -61,7 +61,7 @@ def top_up(total):
 
     chance = random.Random(0)
     with OpenMem() as memory, memory._writer.changing():
-        said = [turn.text for turn in memory._store.turns.select("t.role != 'action' LIMIT 100000")]
+        said = [turn.text for turn in memory._store.turns.select("t.role IN ('owner', 'assistant') LIMIT 100000")]
         sentences = [part for text in said for part in text.split(". ") if 30 < len(part) < 200 and "?" not in part]
         projects = [None, None, *memory._store.projects()]
         for _ in range(int(total) - memory.stats().total_memories):

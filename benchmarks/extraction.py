@@ -14,8 +14,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from openmem.extraction.base import Dialogue
 from openmem.extraction.choose import choose_extractor
-from openmem.models import Dialogue, Turn
+from openmem.models import Turn
 from openmem.settings import load_settings
 from openmem.text.redaction import redact
 

@@ -17,12 +17,19 @@ HOUR = 3600
 DAY = 24 * HOUR
 
 Progress = Callable[[str, int, int], None]  # What is being done, how many are done, and of how many.
-Role = Literal["owner", "assistant", "action"]
+Role = Literal["owner", "assistant", "action", "success", "failure", "todo"]
+SPOKEN = ("owner", "assistant")
+Reach = Literal["project", "work", "life"]
+REACHES: tuple[Reach, ...] = ("project", "work", "life")
 Verdict = Literal["duplicate", "supersedes", "distinct"]
 
 
 class Turn(NamedTuple):
-    """Something said, or an `action`: a path that the agent edited or a command that it ran."""
+    """Something said, or a trace of the agent's work.
+
+    An `action` is "edited PATH" or "ran COMMAND". A `success` is a command that the host says ended well. A `failure`
+    is a command on one line, then the first lines of its error. A `todo` is the host's list, an item a line.
+    """
 
     role: Role
     text: str
@@ -43,25 +50,8 @@ class Session(NamedTuple):
     is_headless: bool
     started_at: int | None
     active_at: int | None  # When the owner last typed.
-
-
-class Dialogue(NamedTuple):
-    """Spoken turns of one session to extract from, and the few before them that they may refer to."""
-
-    turns: list[Turn]
-    earlier: list[Turn]
-
-
-class Draft(NamedTuple):
-    """A memory as an extractor proposes it."""
-
-    content: str
-    category: str
-    importance: float
-    is_personal: bool  # About the person, so global; otherwise about the project.
-    turn: Turn
-    quote: str  # The owner's words that it rests on, exactly as they stand in the turn.
-    corrects: str | None = None  # The `quote` of an earlier statement that this one takes back.
+    folder: str | None = None  # The package of the project that it was held in.
+    branch: str | None = None
 
 
 class Evidence(NamedTuple):
@@ -100,6 +90,22 @@ class Memory(NamedTuple):
     superseded_by: int | None = None  # None while live; its own id when it was retired with no successor.
     faded: bool = False
     space: str | None = None  # The space that it came from; None for the person's own.
+    is_life: bool = False  # For the owner's assistants, and for `project` if they said "remember" there.
+    is_placed: bool = False  # The person chose its reach or project.
+    folder: str | None = None  # The package of the project that it is about.
+    expires_at: int | None = None
+    reviewed_at: int | None = None  # When the person last chose to keep it.
+    doubt: str | None = None  # Later words that may outdate it.
+    doubted_at: int | None = None
+    doubt_turn: int | None = None
+
+    @property
+    def reach(self) -> Reach:
+        return "life" if self.is_life else "project" if self.project else "work"
+
+    @property
+    def is_suggestion(self) -> bool:
+        return self.importance <= NEVER_INJECTED
 
     @property
     def is_live(self) -> bool:

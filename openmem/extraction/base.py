@@ -1,8 +1,27 @@
 """What every extractor offers the job."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from openmem.models import Dialogue, Draft, Verdict
+from openmem.models import Turn, Verdict
+
+
+class Dialogue(NamedTuple):
+    """Spoken turns of one session to extract from, and the few before them that they may refer to."""
+
+    turns: list[Turn]
+    earlier: list[Turn]
+
+
+class Draft(NamedTuple):
+    """A memory as an extractor proposes it."""
+
+    content: str
+    category: str
+    importance: float
+    is_personal: bool  # About the person, so global; otherwise about the project.
+    turn: Turn
+    quote: str  # The owner's words that it rests on, exactly as they stand in the turn.
+    corrects: str | None = None  # The `quote` of an earlier statement that this one takes back.
 
 
 class Extractor(Protocol):

@@ -2,11 +2,12 @@
 
 import re
 
+from openmem.extraction.base import Draft
 from openmem.extraction.features import cues_of
 from openmem.extraction.scorer import category_of
 from openmem.extraction.subject import is_personal
 from openmem.extraction.wording import standalone, with_speaker
-from openmem.models import Draft, Turn
+from openmem.models import Turn
 
 # All stay below PINNED, which is for the person to give.
 VITAL, STANDING_RULE, TASTE = 0.85, 0.75, 0.5

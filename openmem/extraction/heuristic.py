@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from openmem.extraction import corrections
 from openmem.extraction.agreements import agreement_in
+from openmem.extraction.base import Dialogue, Draft
 from openmem.extraction.describing import IMPORTANCE, draft_of
 from openmem.extraction.features import words_of
 from openmem.extraction.listening import Listener, is_off_the_record
@@ -13,7 +14,7 @@ from openmem.extraction.scorer import durability
 from openmem.extraction.speech import Sentence
 from openmem.extraction.statements import NEAR_MISS, THRESHOLD, VETOED, statements_in
 from openmem.extraction.wording import separate_points
-from openmem.models import Dialogue, Draft, Turn, Verdict
+from openmem.models import Turn, Verdict
 from openmem.text.words import content_words
 
 CAP = 8

@@ -9,10 +9,11 @@ from typing import Any
 
 from openmem.errors import ModelFailed
 from openmem.extraction import prompts
+from openmem.extraction.base import Dialogue, Draft
 from openmem.extraction.grounding import is_grounded
 from openmem.extraction.heuristic import Candidate, candidates_in
 from openmem.extraction.statements import THRESHOLD
-from openmem.models import Dialogue, Draft, Verdict
+from openmem.models import Verdict
 
 SURE = THRESHOLD + 1.5  # From this score a candidate stays, whatever the model thinks of it.
 _UNNAMED_SUBJECT = re.compile(r"(?:It|They|That|This|Those|He|She|Has|Needs|Must)\b(?! (?:repo|project|codebase))")

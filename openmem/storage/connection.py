@@ -9,7 +9,8 @@ from typing import Literal
 from openmem.errors import OpenMemError
 
 APPLICATION_ID = 0x4F4D454D  # "OMEM"
-MIGRATIONS = ("memories", "conversations", "job", "search", "spaces")  # Append only; the count is the version.
+# Append only; the count is the version.
+MIGRATIONS = ("memories", "conversations", "job", "search", "spaces", "reach", "writers", "changes", "work")
 WAIT_SECONDS = 60
 OLDEST_SQLITE = (3, 35)
 _REMEDY = "install Python from python.org, Homebrew or uv"
@@ -71,7 +72,7 @@ def migrate(db: sqlite3.Connection) -> None:
         steps = (Path(__file__).parent / "migrations" / f"{MIGRATIONS[version]}.sql").read_text(encoding="utf-8")
         mark = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version + 1};"
         with db:
-            db.executescript(f"BEGIN IMMEDIATE; {steps} {mark}")
+            db.executescript(f"BEGIN IMMEDIATE; {steps}\n{mark}")
 
 
 def explain(error: sqlite3.Error, path: Path) -> OpenMemError | None:

@@ -30,13 +30,13 @@ class Glimpse(NamedTuple):
 
 def surroundings(db: sqlite3.Connection, ids: Iterable[int]) -> list[list[int]]:
     """Return each spoken turn in a row with those said just before and after it."""
-    spoken = "SELECT id FROM turns WHERE session = t.session AND role != 'action' AND text != ''"
+    spoken = "SELECT id FROM turns WHERE session = t.session AND role IN ('owner', 'assistant') AND text != ''"
     before, after = (
         f"(SELECT json_group_array(id) FROM ({spoken} AND {side} LIMIT {REACH}))"
         for side in ("id < t.id ORDER BY id DESC", "id > t.id ORDER BY id")
     )
     query = f"SELECT json_group_array(json_array(json({before}), t.id, json({after}))) FROM turns AS t"
-    (rows,) = db.execute(f"{query} WHERE t.id {AMONG} AND t.role != 'action'", [listed(ids)]).fetchone()
+    (rows,) = db.execute(f"{query} WHERE t.id {AMONG} AND t.role IN ('owner', 'assistant')", [listed(ids)]).fetchone()
     return [sorted([*earlier, turn, *later]) for earlier, turn, later in json.loads(rows)]
 
 

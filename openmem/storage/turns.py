@@ -59,7 +59,7 @@ class Turns:
         ]
 
     def to_extract(self, session: int, first: int, last: int) -> list[Turn]:
-        within = "t.session = ? AND t.id BETWEEN ? AND ? AND t.role != 'action' ORDER BY t.id"
+        within = "t.session = ? AND t.id BETWEEN ? AND ? AND t.role IN ('owner', 'assistant') ORDER BY t.id"
         return list(self.select(within, [session, first, last]))
 
     def sessions_holding(self, turn_id: int) -> set[int]:

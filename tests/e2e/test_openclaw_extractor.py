@@ -9,7 +9,8 @@ pytestmark = pytest.mark.e2e
 
 EXTRACT = """
 from openmem.extraction.choose import choose_extractor
-from openmem.models import Dialogue, Turn
+from openmem.models import Turn
+from openmem.extraction.base import Dialogue
 from openmem.settings import load_settings
 
 choose_extractor(load_settings(extractor="openclaw")).extract(Dialogue([Turn("owner", "I live in Tartu", 0)], []))

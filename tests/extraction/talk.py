@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
+from openmem.extraction.base import Dialogue
 from openmem.extraction.heuristic import Heuristic
-from openmem.models import Dialogue, Turn
+from openmem.models import Turn
 
 WEDNESDAY = int(datetime(2026, 3, 11, 12).timestamp())
 
