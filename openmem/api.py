@@ -314,7 +314,9 @@ class OpenMem:
         key = self._resolve(project)
         if self.agent and (key or scope.is_private_agent(self.agent.project)):
             return self.agent.scope(key)
-        return Scope((key,), with_global=False) if key else Scope()
+        return (
+            Scope((key,), with_global=False) if key else Scope(with_life=self.agent is None or self.agent.is_assistant)
+        )
 
     def _home_of(self, content: str, project: str | None) -> str | None:
         """Return the project of a memory that is being written."""

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from openmem.errors import OpenMemError
+from openmem.host_names import HOST_NAMES
 
-HOST_NAMES = ("openclaw", "claude-code", "codex", "gemini-cli")
+EXTRACTORS = ("auto", "agent", "ollama", "openclaw", "builtin", "heuristic")
 
 
 class Settings(NamedTuple):
@@ -21,6 +22,7 @@ class Settings(NamedTuple):
     extractor: str = "auto"
     model: str | None = None
     model_minutes: float = 20
+    agent_calls_a_day: int = 40
     ollama_host: str | None = None
     embedder: str = "auto"
     owners: tuple[str, ...] = ()
@@ -29,6 +31,8 @@ class Settings(NamedTuple):
     reduce: tuple[str, ...] = ("openclaw",)
     keep_conversations: bool = True
     prompt_recall: bool = True
+    nudge: bool = True
+    end_of_turn: bool = True
 
     @property
     def folder(self) -> Path:
@@ -88,16 +92,18 @@ def _many(parse: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
 
 
 _SWITCH = (_switch, "true or false")
+_COUNT = (lambda value: int(_amount(int(_text(value)))), "a whole number, 0 or more")
 _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "db": (_path, "a path"),
     "sessions_dir": (_path, "a path"),
     "log_dir": (_path, "a path"),
-    "bootstrap_limit": (lambda value: int(_amount(int(_text(value)))), "a whole number, 0 or more"),
+    "bootstrap_limit": _COUNT,
     "compress_inactivity": (_amount, "a number of hours, 0 or more"),
     "once_a_day": _SWITCH,
-    "extractor": (_one_of("auto", "ollama", "openclaw", "heuristic"), "auto, ollama, openclaw or heuristic"),
+    "extractor": (_one_of(*EXTRACTORS), f"one of {', '.join(EXTRACTORS)}"),
     "model": (_text, "a model's name"),
     "model_minutes": (_amount, "a number of minutes, 0 or more"),
+    "agent_calls_a_day": _COUNT,
     "ollama_host": (_text, "an address such as gpu-box:11434"),
     "embedder": (_embedder, "auto, off or ollama:MODEL"),
     "owners": (_many(_text), 'a list of senders, such as ["telegram:1001"]'),
@@ -106,6 +112,8 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "reduce": (_many(_one_of(*HOST_NAMES)), f"a list of hosts out of {', '.join(HOST_NAMES)}"),
     "keep_conversations": _SWITCH,
     "prompt_recall": _SWITCH,
+    "nudge": _SWITCH,
+    "end_of_turn": _SWITCH,
 }
 VARIABLES = {name: f"OPENMEM_{name.upper()}" for name in _FORMS}
 

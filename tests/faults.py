@@ -5,8 +5,9 @@ import shutil
 import sys
 
 from openmem import OpenMem
+from openmem.host_names import HOST_NAMES
 from openmem.models import DAY
-from openmem.settings import HOST_NAMES, load_settings
+from openmem.settings import load_settings
 from tests.disk import snapshot
 from tests.transcripts import START, write
 

@@ -8,8 +8,8 @@ import click
 from openmem.cli.base import Invocation, confirm, verb
 from openmem.cli.output import print_json, progress_bar, say
 from openmem.errors import OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.install.steps import Finding, Step, guarded, shown
-from openmem.settings import HOST_NAMES
 
 PARTS = ("scheduler", "embedder", *sorted((*HOST_NAMES, "claude-desktop")))
 COLOURS = {"ok": "green", "todo": "yellow", "fault": "red"}

@@ -3,7 +3,7 @@
 import click
 
 from openmem.cli.base import Invocation, verb
-from openmem.settings import HOST_NAMES
+from openmem.host_names import HOST_NAMES
 
 
 @verb("ui")

@@ -6,8 +6,9 @@ from typing import Any
 
 from openmem.errors import OpenMemError
 from openmem.hooks.session import Session
+from openmem.host_names import HOST_NAMES
 from openmem.scope import project_of
-from openmem.settings import HOST_NAMES, Settings, load_settings
+from openmem.settings import Settings, load_settings
 
 USAGE = f"Usage: openmem hook {{{'|'.join(HOST_NAMES)}}} [--db PATH], with the host's JSON on standard input."
 PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")

@@ -28,6 +28,8 @@ class Header(NamedTuple):
     title: str | None = None  # None keeps the title that an earlier reading gave.
     is_group: bool = False
     is_headless: bool = False
+    branch: str | None = None  # The git branch, where the host records it.
+    remote: str | None = None  # The repository's URL, likewise.
 
 
 class Rewind(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from openmem.errors import OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.install import models, predecessor, schedule
 from openmem.install.connection import is_intact
 from openmem.install.connectors.registry import CONNECTORS
@@ -15,7 +16,7 @@ from openmem.install.steps import Finding, guarded, shown
 from openmem.install.wiring import Connector
 from openmem.models import DAY, HOUR
 from openmem.search.context import SILENT_DAYS
-from openmem.settings import HOST_NAMES, Settings
+from openmem.settings import Settings
 from openmem.storage.paths import list_backups
 from openmem.storage.store import Store
 

@@ -10,6 +10,7 @@ import tomlkit
 
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
+from openmem.host_names import HOST_NAMES
 from openmem.inference.embedder import download_embedder, load_embedder
 from openmem.install import models, predecessor, schedule
 from openmem.install.connection import Change
@@ -22,7 +23,7 @@ from openmem.install.wiring import Connector, Wiring
 from openmem.job.report import Report
 from openmem.models import Progress
 from openmem.search.finder import Finder
-from openmem.settings import HOST_NAMES, Settings
+from openmem.settings import Settings
 from openmem.storage.paths import predecessor_path
 from openmem.storage.store import Store
 from openmem.transfer.importing import Imported

@@ -6,13 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from openmem.host_names import HOST_NAMES
 from openmem.job.report import Options, Report
 from openmem.job.runner import run_job
 from openmem.job.state import Job
 from openmem.models import Memory
 from openmem.scope import Scope
 from openmem.search.context import render_context
-from openmem.settings import HOST_NAMES, Settings
+from openmem.settings import Settings
 from openmem.storage.memories import ANY
 from openmem.storage.store import Store
 

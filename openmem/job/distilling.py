@@ -5,7 +5,7 @@ import time
 from typing import NamedTuple
 
 from openmem.errors import ModelFailed, OpenMemError
-from openmem.extraction.base import Extractor
+from openmem.extraction.base import Dialogue, Draft, Extractor
 from openmem.extraction.choose import choose_extractor
 from openmem.extraction.heuristic import Heuristic
 from openmem.job.report import Options, Report
@@ -16,8 +16,7 @@ from openmem.models import (
     CLOCK_SKEW,
     FORGOTTEN,
     MAX_MEMORY_CHARS,
-    Dialogue,
-    Draft,
+    SPOKEN,
     Evidence,
     Memory,
     Outcome,
@@ -102,7 +101,7 @@ class Distiller:
         if not any(turn.role == "owner" for turn in turns):
             return None if is_redo else _Result(stretch, NOBODY, [], set())
         earlier = self.store.turns.before(stretch.session, stretch.first_turn, EARLIER_TURNS)
-        dialogue = Dialogue(turns, [turn for turn in earlier if turn.role != "action"])
+        dialogue = Dialogue(turns, [turn for turn in earlier if turn.role in SPOKEN])
         if self.extractor and self.failures_in_a_row < PATIENCE:
             try:
                 result = self._propose(self.extractor, stretch, dialogue)

@@ -130,6 +130,7 @@ class Intake:
             is_headless=header.is_headless,
             started_at=min((turn.said_at for _, turn in piece.turns), default=None),
             active_at=max((turn.said_at for _, turn in piece.turns if turn.role == "owner"), default=None),
+            branch=redact(header.branch) if header.branch else None,
         )
 
 

@@ -12,7 +12,7 @@ from openmem import __version__
 from openmem.api import OpenMem
 from openmem.errors import OpenMemError
 from openmem.mcp.tools import TOOLS, Tool
-from openmem.scope import Agent, project_of
+from openmem.scope import IMPORTED_CHATS, Agent, project_of
 from openmem.storage.connection import explaining
 
 INSTRUCTIONS = """\
@@ -65,7 +65,7 @@ def _asker(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> Agen
         from openmem.hosts.openclaw.passes import redeem_pass
 
         return Agent(redeem_pass(memory.settings, arguments.get("openmem_agent")))
-    return Agent(None if host == "claude-desktop" else project_of("."))
+    return Agent(IMPORTED_CHATS if host == "claude-desktop" else project_of("."))
 
 
 def _declaration(tool: type[Tool]) -> types.Tool:

@@ -19,6 +19,9 @@ class Statement(NamedTuple):
     evidence: Evidence
     tags: tuple[str, ...] = ()
     is_placed: bool = False  # Someone chose its project, so a global duplicate does not stand in for it.
+    is_life: bool = False
+    folder: str | None = None
+    expires_at: int | None = None
 
 
 class Standing(NamedTuple):
@@ -52,7 +55,7 @@ def _verdicts(
     finder: Finder, statement: Statement, referee: Referee | None, with_history: bool
 ) -> Iterator[tuple[Memory, Verdict]]:
     stands_alone = statement.project and (statement.is_placed or is_chat(statement.project))
-    scope = Scope((statement.project,), with_global=not stands_alone)
+    scope = Scope(tuple(filter(None, [statement.project])), with_global=not stands_alone, with_life=statement.is_life)
     new = statement.content
     for memory, similarity in finder.neighbours(new, Filter(scope, with_history=with_history)):
         if memory.space:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from openmem.errors import OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.models import CATEGORIES, MAX_MEMORY_CHARS
 from openmem.scope import SPACE_HOST
-from openmem.settings import HOST_NAMES
 
 MAX_LABEL_CHARS = 200
 MAX_TAGS = 50

@@ -158,4 +158,8 @@ def _first_said(statement: Statement, successor: Memory | None) -> Memory:
         said_at=said.said_at,
         updated_at=int(time.time()),
         superseded_by=successor.id if successor else None,
+        is_life=statement.is_life,
+        is_placed=statement.is_placed and not said.source.startswith("agent"),
+        folder=statement.folder,
+        expires_at=statement.expires_at,
     )

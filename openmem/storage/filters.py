@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from openmem.scope import CHATS, SPACE_HOST, Filter, Scope
+from openmem.scope import CHATS, IMPORTED_CHATS, NO_PROJECT, SPACE_HOST, Filter, Scope
 
 Clause = tuple[str, list[Any]]
 
@@ -21,8 +21,7 @@ def memory_clause(where: Filter) -> Clause:
     if where.trusted_only:
         clauses.append(("(m.space IS NULL OR m.space IN (SELECT name FROM spaces WHERE is_trusted))", []))
     if where.scope:
-        projects = [project for project in where.scope.projects if project is not None]
-        clauses.append(_within("m.project", where.scope, projects, with_null=where.scope.with_global))
+        clauses.append(_reachable(where.scope))
     return _joined(clauses)
 
 
@@ -44,13 +43,21 @@ def turn_clause(where: Filter) -> Clause:
     return _joined([session_clause(where), *times])
 
 
+def _reachable(scope: Scope) -> Clause:
+    projects = [project or NO_PROJECT for project in scope.projects]
+    within, values = _within("m.project", scope, projects, with_null=scope.with_global)
+    remembered_in = [] if scope.is_visit else projects
+    life = f"? OR +m.project IN ({', '.join('?' * len(remembered_in))})"
+    return f"iif(m.is_life, {life}, {within})", [scope.with_life, *remembered_in, *values]
+
+
 def _within(column: str, scope: Scope, projects: list[str], with_null: bool) -> Clause:
     # The plus keeps SQLite on the index that gives the order, which lets it stop at the limit.
     options = [f"+{column} IN ({', '.join('?' * len(projects))})"]
     if with_null:
         options.append(f"{column} IS NULL")
     if scope.with_all_code:
-        options.append(f"{column} NOT GLOB '{CHATS}*'")
+        options.append(f"{column} NOT GLOB '{CHATS}*' AND {column} != '{IMPORTED_CHATS}'")
     return f"({' OR '.join(options)})", list(projects)
 
 

@@ -18,7 +18,7 @@ ORDERS = {
     "id": "m.id",
 }
 ANY = Filter(with_history=True)
-_TAGS, _FADED = Memory._fields.index("tags"), Memory._fields.index("faded")
+_TAGS, *_FLAGS = map(Memory._fields.index, ("tags", "faded", "is_life", "is_placed"))
 
 
 def new_uid() -> str:
@@ -29,7 +29,8 @@ def memory_from(row: Sequence[Any]) -> Memory:
     """Build a memory from a row of `COLUMNS`."""
     values = list(row)
     values[_TAGS] = () if row[_TAGS] == "[]" else tuple(json.loads(row[_TAGS]))
-    values[_FADED] = bool(row[_FADED])
+    for flag in _FLAGS:
+        values[flag] = bool(row[flag])
     return Memory._make(values)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from openmem.errors import NotFound, OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.models import Session
 from openmem.scope import SPACE_HOST, Filter
-from openmem.settings import HOST_NAMES
 from openmem.storage.filters import session_clause
 
 COLUMNS = ", ".join(f"s.{name}" for name in Session._fields)
@@ -71,10 +71,13 @@ class Sessions:
     def save(self, session: Session) -> int:
         """Add a session, or add what a reading has learnt to the one of that name, and return its id."""
         (session_id,) = self.db.execute(
-            """INSERT INTO sessions (host, name, project, title, is_group, is_headless, started_at, active_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            """INSERT INTO sessions
+                (host, name, project, title, is_group, is_headless, started_at, active_at, folder, branch)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET
                 project = iif(last_turn, project, excluded.project),
+                folder = iif(last_turn, folder, excluded.folder),
+                branch = coalesce(excluded.branch, branch),
                 title = iif(forgotten_at, NULL, coalesce(excluded.title, title)),
                 is_group = is_group OR excluded.is_group,
                 is_headless = excluded.is_headless AND (is_headless OR active_at IS NULL),

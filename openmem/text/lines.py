@@ -49,7 +49,7 @@ def session_heading(session: Session, moment: int) -> str:
 
 def turn_line(turn: Turn, session: Session, mark: str = "", keep_lines: bool = False) -> str:
     """Return a turn under its id. Further lines are indented, so that no text can pass for another turn."""
-    speaker = {"owner": " prompt" if session.is_headless else " user", "assistant": " AI", "action": ""}[turn.role]
+    speaker = {"owner": " prompt" if session.is_headless else " user", "assistant": " AI"}.get(turn.role, "")
     label = f"t{turn.id}{'' if session.host == SPACE_HOST else speaker}{f' [{mark}]' if mark else ''}"
     lines = turn.text.strip().expandtabs(4).splitlines() if keep_lines else [one_line(turn.text)]
     return f"{label}: " + "\n    ".join(map(_printable, lines))

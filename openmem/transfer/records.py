@@ -54,6 +54,8 @@ class _Row(msgspec.Struct):
     access_count: Count = 0
     superseded_by: Count | None = None
     faded: bool = False
+    is_life: bool = False
+    is_placed: bool = False
     space: str = ""
     evidence: tuple[_Evidence, ...] = ()
     revisions: tuple[_Revision, ...] = ()
@@ -130,6 +132,8 @@ def _record(value: Any) -> Record:
         access_count=row.access_count,
         superseded_by=row.superseded_by,
         faded=row.faded,
+        is_life=row.is_life,
+        is_placed=row.is_placed,
         space=_label(row.space, "space"),
     )
     evidence = [

@@ -6,9 +6,9 @@ from werkzeug.exceptions import HTTPException
 
 from openmem import __version__
 from openmem.errors import NotFound, OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.models import CATEGORIES, NEVER_INJECTED, PINNED
 from openmem.scope import GLOBAL
-from openmem.settings import HOST_NAMES
 from openmem.text.lines import day, marks
 from openmem.web import changes, memories, reports, sessions, wording
 from openmem.web.state import PAGE_SIZE, Desk

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from openmem import OpenMemError
 from openmem.archive import reducing
 from openmem.archive.copies import open_archive, write_archive
+from openmem.host_names import HOST_NAMES
 from openmem.job.report import Options
 from openmem.job.runner import run_job
 from openmem.job.state import Job
 from openmem.models import DAY, HOUR
-from openmem.settings import HOST_NAMES
 from tests.disk import snapshot
 from tests.transcripts import START, write
 

@@ -5,12 +5,13 @@ import time
 import pytest
 
 from openmem import OpenMem, OpenMemError
+from openmem.host_names import HOST_NAMES
 from openmem.job.log import MAX_BYTES
 from openmem.job.report import Options
 from openmem.job.runner import run_job
 from openmem.job.state import Job, job_lock
 from openmem.models import DAY, HOUR
-from openmem.settings import HOST_NAMES, load_settings
+from openmem.settings import load_settings
 from tests.disk import files_holding, snapshot
 from tests.fake_secrets import SECRETS
 from tests.transcripts import BUILDERS, START, sent_by, write

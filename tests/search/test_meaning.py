@@ -51,7 +51,7 @@ def test_what_another_process_writes_is_found_at_once(semantic, settings, keep):
     assert semantic.search("a drink", ALL, 5) == []
     other = Finder(Store.open(settings.db), semantic.settings)
     other.embed(tea := keep("oolong at four"))
-    other._store.close()
+    other.store.close()
     assert semantic.search("a drink", ALL, 5) == [tea]
 
 
