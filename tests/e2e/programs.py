@@ -5,13 +5,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
-CACHE = Path(__file__).parents[2] / ".e2e"
+CACHE = (Path(__file__).parents[2] / ".e2e").resolve()  # Several checkouts may link to one.
 NODE = "node@24"
 OPENCLAW_LATEST = "openclaw@2026.9.6"
 OPENCLAW_JSONL = "openclaw@2026.7.35"
 CLAUDE_CODE = "@anthropic-ai/claude-code@2.1.358"
 CODEX = "@openai/codex@0.177.4"
 GEMINI_CLI = "@google/gemini-cli@0.72.0"
+OPENCODE = "opencode-ai@1.19.5"
+COPILOT_CLI = "@github/copilot@1.0.102"
+PI = "@earendil-works/pi-coding-agent@1.12.0"
 
 
 def npm_install(package):
