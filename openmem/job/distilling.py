@@ -9,7 +9,7 @@ from openmem.extraction.base import Dialogue, Draft, Extractor
 from openmem.extraction.choose import choose_extractor
 from openmem.extraction.heuristic import Heuristic
 from openmem.job.report import Options, Report
-from openmem.memories.reconciling import Statement, reconcile
+from openmem.memories.reconciling import Statement
 from openmem.memories.validation import valid_content
 from openmem.memories.writer import EXTRACTED, Writer
 from openmem.models import (
@@ -21,7 +21,6 @@ from openmem.models import (
     Memory,
     Outcome,
     Progress,
-    Verdict,
 )
 from openmem.scope import Filter, memory_project
 from openmem.storage.stretches import Stretch
@@ -48,7 +47,6 @@ class Distiller:
         self.heuristic = Heuristic()
         self.failure: str | None = None
         self.failures_in_a_row = 0
-        self.rulings: dict[tuple[str, str], Verdict] = {}
         self.extractor = self._choose()
 
     def run(self, pending: list[Stretch], progress: Progress) -> None:
@@ -128,13 +126,6 @@ class Distiller:
             content = valid_content(draft.content[:MAX_MEMORY_CHARS])
             project = memory_project(session.project, draft.is_personal)
             drafts.append((draft, Statement(content, draft.category, draft.importance, project, evidence)))
-        if extractor.uses_model:
-            # Close calls go to the model now, while no transaction is open.
-            self.rulings.clear()
-            for _, statement in drafts:
-                reconcile(
-                    self.writer.finder, statement, lambda *pair: self.rulings.setdefault(pair, extractor.referee(*pair))
-                )
         return _Result(stretch, extractor.name, drafts, set())
 
     def _commit(self, results: list[_Result]) -> None:
@@ -161,8 +152,7 @@ class Distiller:
         drafts = [(draft, statement) for draft, statement in result.drafts if not self._is_forgotten(draft, statement)]
         if result.upgrades:
             drafts = self._upgrade(drafts, result.upgrades)
-        referee = (lambda *pair: self.rulings.get(pair)) if self.rulings else None
-        return [self.writer.remember(statement, referee, self._corrected(draft)) for draft, statement in drafts]
+        return [self.writer.remember(statement, corrects=self._corrected(draft)) for draft, statement in drafts]
 
     def _is_forgotten(self, draft: Draft, statement: Statement) -> bool:
         # The turn is read again, since the person may have deleted something while the model worked.
