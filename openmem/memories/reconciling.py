@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from openmem.memories.verdict.judge import judge
 from openmem.models import Evidence, Memory, Verdict
-from openmem.scope import Filter, Scope, is_chat
+from openmem.scope import Agent, Filter, Scope, is_chat
 from openmem.search.finder import Finder
 
 Referee = Callable[[str, str], Verdict | None]
@@ -22,12 +22,18 @@ class Statement(NamedTuple):
     is_life: bool = False
     folder: str | None = None
     expires_at: int | None = None
+    heard_by: Agent | None = None  # The agent that was told it, or that adds it. None when the person adds it.
 
 
 class Standing(NamedTuple):
     repeats: Memory | None = None
     replaces: tuple[Memory, ...] = ()
     replaced_by: Memory | None = None
+
+
+def are_same(first: str, second: str) -> bool:
+    """Whether the second text says what the first does, and no more."""
+    return judge(first, second) == "duplicate"
 
 
 def reconcile(finder: Finder, statement: Statement, referee: Referee | None = None) -> Standing:

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from openmem.errors import OpenMemError
 from openmem.memories.cache import refresh_cache
+from openmem.memories.fingerprint import fingerprint
 from openmem.memories.reconciling import Referee, Standing, Statement, reconcile
-from openmem.memories.verdict.judge import fingerprint
 from openmem.models import PINNED, Evidence, Memory, Outcome, Revision
 from openmem.search.finder import Finder
 from openmem.settings import Settings
@@ -17,6 +17,10 @@ from openmem.storage.store import Store
 
 EXTRACTED = "extracted:"
 REPEAT_BONUS = 0.05
+ACCEPTED = 0.5  # The importance of a suggestion that was accepted or said again.
+_NO_DOUBT = dict.fromkeys(("doubt", "doubted_at", "doubt_turn"))
+
+Settlement = Literal["both", "later", "ended"]
 
 
 class Writer:
@@ -29,24 +33,24 @@ class Writer:
         self.is_rehearsal = is_rehearsal
 
     @contextmanager
-    def changing(self, texts: Iterable[str] = ()) -> Iterator[None]:
-        """Commit a block of changes durably, then refresh the cache. `texts` are embedded before the lock is taken."""
-        self.finder.prepare(list(texts))
+    def changing(self, coming: Iterable[str | Statement] = ()) -> Iterator[None]:
+        """Commit a block of changes durably, then refresh the cache. Models read what is `coming` before the lock."""
+        self.finder.prepare([item if isinstance(item, str) else item.content for item in coming])
         with self.store.transaction():
             yield
         if not self.is_rehearsal and not self.store.db.in_transaction:
             refresh_cache(self.store, self.settings)
 
     def remember(
-        self, statement: Statement, referee: Referee | None = None, corrects: Iterable[Memory] = ()
+        self, statement: Statement, referee: Referee | None = None, replaces: Iterable[Memory] = ()
     ) -> Outcome:
-        """Reconcile a statement with what is stored, and with the memories that it expressly `corrects`."""
+        """Reconcile a statement with what is stored, and with the memories that it expressly `replaces`."""
         standing = reconcile(self.finder, statement, referee)
-        corrected = [memory for memory in corrects if memory.is_live and memory.said_at <= statement.evidence.said_at]
+        corrected = [memory for memory in replaces if memory.is_live and memory.said_at <= statement.evidence.said_at]
         if standing.repeats in corrected and standing.repeats.content != statement.content:
             standing = standing._replace(repeats=None)
-        replaces = tuple(dict.fromkeys(m for m in (*standing.replaces, *corrected) if m != standing.repeats))
-        return self.put(statement, standing._replace(replaces=replaces))
+        outdated = tuple(dict.fromkeys(m for m in (*standing.replaces, *corrected) if m != standing.repeats))
+        return self.put(statement, standing._replace(replaces=outdated))
 
     def put(self, statement: Statement, standing: Standing) -> Outcome:
         if standing.repeats:
@@ -65,11 +69,54 @@ class Writer:
     def supersede(self, memory: Memory, successor: Memory) -> Memory:
         return self.store.memories.update(memory, superseded_by=successor.id, updated_at=int(time.time()))
 
+    def retire(self, memory: Memory) -> Memory:
+        """Make a memory history, with no successor."""
+        return self.supersede(memory, memory)
+
+    def amend(self, memory: Memory, **changes: Any) -> Memory:
+        """Change a memory's bookkeeping, or a wording that must not be kept. It does not count as updated."""
+        amended = self.store.memories.update(memory, **changes)
+        if "content" in changes:
+            self.finder.embed(amended)
+        return amended
+
+    def add_evidence(self, memory: Memory, evidence: Evidence) -> None:
+        self.store.memories.add_evidence(memory.id, evidence)
+
+    def delete(self, memory: Memory) -> None:
+        """Remove the row. What it replaced stays history. Forgetting does this, and removes its words elsewhere."""
+        self.store.memories.delete(memory.id, None if memory.superseded_by == memory.id else memory.superseded_by)
+
+    def bar(self, texts: Iterable[str], project: str | None = None) -> None:
+        """Let nothing that was said until now yield these wordings again, in `project` or else anywhere."""
+        self.store.memories.bar(map(fingerprint, texts), int(time.time()), project)
+
+    def keep(self, memory: Memory) -> Memory:
+        """Record that the person looked at a memory and keeps it, which also settles a doubt."""
+        return self.amend(memory, reviewed_at=int(time.time()), **_NO_DOUBT)
+
+    def accept(self, memory: Memory) -> Memory:
+        """Make a suggestion a memory that agents are told."""
+        return self.revise(self.keep(memory), importance=max(memory.importance, ACCEPTED))
+
+    def settle(self, memory: Memory, choice: Settlement) -> Memory:
+        """Settle a doubt as the person chose. Return the memory that is live, or else the one that ended."""
+        if not (memory.doubt and memory.is_live):
+            raise OpenMemError(f"#{memory.id} is not in doubt; there is nothing to settle.")
+        kept = self.keep(memory)
+        if choice == "both":
+            return kept
+        if choice == "ended":
+            return self.retire(kept)
+        said = Evidence(memory.doubt, memory.doubted_at or 0, "manual", turn=memory.doubt_turn)
+        later = Statement(memory.doubt, memory.category, memory.importance, memory.project, said)
+        return self.put(later._replace(is_life=memory.is_life), Standing(replaces=(kept,))).memory
+
     def edit(self, memory: Memory, **changes: Any) -> Memory:
         """Change a memory on purpose. An old transcript can no longer undo that."""
         now = int(time.time())
         if changes.get("content", memory.content) != memory.content:
-            self.store.memories.bar([fingerprint(memory.content)], now, memory.project)
+            self.bar([memory.content], memory.project)
             changes["said_at"] = max(now, memory.said_at)
         return self.revise(memory, **changes, edited_at=now, faded=False)
 
@@ -92,7 +139,7 @@ class Writer:
         """Retire a memory that should never have been, and bring back what it replaced."""
         for earlier in self.store.memories.replaced_by(memory.id):
             self.store.memories.update(earlier, superseded_by=memory.superseded_by)
-        self.supersede(memory, memory)
+        self.retire(memory)
 
     def rewind(self, turns: list[int]) -> None:
         """Take back what rests on abandoned turns."""

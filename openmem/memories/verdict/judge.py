@@ -1,16 +1,14 @@
 """Decide how a later statement relates to an earlier one. A wrong merge is the worst outcome, so doubt keeps both."""
 
+from openmem.memories.fingerprint import fingerprint as fingerprint
 from openmem.memories.verdict.claims import Statement
 from openmem.memories.verdict.compare import compare
 from openmem.memories.verdict.reader import read
 from openmem.models import Verdict
-from openmem.text.words import words
 
 _NEAR_IN_WORDS = 65
 _NEAR_IN_MEANING = 0.75
 _MOST_COMPARISONS = 150  # Texts of many clauses are documents, which only a copy repeats.
-# Fingerprints are stored, so these words are their own and do not follow the lexicons.
-_PERSON = frozenset({"i", "me", "my", "user", "s", "m", "ve", "the", "am", "is", "are", "have", "has", "do", "does"})
 
 
 def judge(earlier: str, later: str, similarity: float | None = None, may_ask: bool = True) -> Verdict | None:
@@ -39,13 +37,3 @@ def _are_near(first: Statement, second: Statement, similarity: float | None) -> 
     from rapidfuzz.fuzz import token_set_ratio
 
     return token_set_ratio(" ".join(first.keys), " ".join(second.keys)) >= _NEAR_IN_WORDS
-
-
-def fingerprint(text: str) -> str:
-    """A hash of the wording, the same whatever the case and punctuation, and for "I live" as for "User lives"."""
-    from hashlib import sha256
-
-    plain = text.replace("’", "'").replace("n't", " not").replace("用户", "我")
-    kept = [word for word in map(str.casefold, words(plain)) if word not in _PERSON]
-    wording = " ".join(word.removesuffix("s").removesuffix("e").rstrip("iy") or word for word in kept)
-    return sha256((wording or text).encode(errors="surrogatepass")).hexdigest()[:32]

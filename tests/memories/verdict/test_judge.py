@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.pairs import read_pairs, score
-from openmem.memories.verdict.judge import fingerprint, judge
+from openmem.memories.verdict.judge import judge
 
 DEVELOPMENT = Path(__file__).parents[3] / "benchmarks/pairs_data/development.txt"
 KEPT = (None, "distinct")
@@ -139,19 +139,6 @@ def test_the_development_pairs_keep_their_score():
 @given(STATEMENTS, STATEMENTS, st.none() | st.floats(-1, 1))
 def test_any_two_texts_get_a_verdict(start, end, similarity):
     assert judge(" ".join(start), " ".join(start[:3] + end), similarity) in (*KEPT, "duplicate", "supersedes")
-
-
-def test_a_fingerprint_ignores_case_punctuation_and_person():
-    assert (
-        fingerprint("I live in Turku.") == fingerprint("user lives in turku") == fingerprint("The user lives in Turku!")
-    )
-    assert fingerprint("I don't study at night") == fingerprint("User does not study at night.")
-    assert fingerprint("我住在成都。") == fingerprint("用户住在成都")
-
-
-def test_a_fingerprint_tells_facts_apart():
-    texts = ["I know C", "I know C++", "I know C#", "I don't know C", "Port 54", "Port 45", "I am", "?", "\ud800"]
-    assert len(set(map(fingerprint, texts))) == len(texts)
 
 
 def test_a_long_document_is_repeated_only_by_a_copy():
