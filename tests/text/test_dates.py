@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from openmem.errors import OpenMemError
-from openmem.text.dates import parse_when
+from openmem.text.dates import dates_in, parse_expiry, parse_when
 
 NOW = datetime(2026, 5, 13, 15, 30)  # A Wednesday.
 
@@ -55,9 +55,49 @@ def test_an_ambiguous_date_is_refused_with_the_remedy(text):
         parse_when(text, False)
 
 
-@pytest.mark.parametrize(
-    "text", ["", "soon", "7", "3m", "2026-13-45", "99999999999 days ago", "x" * 500, "next friday"]
-)
+@pytest.mark.parametrize("text", ["", "soon", "7", "3m", "2026-13-45", "99999999999 days ago", "x" * 500, "next"])
 def test_anything_else_is_refused_with_examples(text):
     with pytest.raises(OpenMemError, match="not a date"):
         parse_when(text, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "last_day"),
+    [
+        ("tomorrow", "2026-05-14"),
+        ("friday", "2026-05-15"),
+        ("wednesday", "2026-05-13"),
+        ("next wednesday", "2026-05-20"),
+        ("in 3 weeks", "2026-06-03"),
+        ("30d", "2026-06-12"),
+        ("two days from now", "2026-05-15"),
+        ("jan 2", "2027-01-02"),
+        ("May 13th", "2026-05-13"),
+        ("until the end of June", "2026-06-30"),
+        ("next may", "2027-05-31"),
+        ("this weekend", "2026-05-17"),
+        ("next week", "2026-05-24"),
+        ("2026-03-01", "2026-03-01"),
+        ("3 days ago", "2026-05-10"),
+    ],
+)
+def test_an_expiry_is_the_end_of_the_coming_period(text, last_day):
+    assert str(datetime.fromtimestamp(parse_expiry(text, NOW) - 1)) == f"{last_day} 23:59:59"
+
+
+@pytest.mark.parametrize(
+    ("text", "ahead", "found"),
+    [
+        ("optician on Feb 9, then lunch", True, {"Feb 9": "2027-02-09"}),
+        ("the 3rd of June or next Friday", True, {"3rd of June": "2026-06-03", "next Friday": "2026-05-15"}),
+        ("what did we do Friday, or in March?", False, {"Friday": "2026-05-08", "March": "2026-03-01"}),
+        ("on 8 May, 2023", False, {"8 May, 2023": "2023-05-08"}),
+        ("the day after tomorrow", False, {"day after tomorrow": "2026-05-15"}),
+        ("我昨天订了6月2日的票", True, {"昨天": "2026-05-12", "6月2日": "2026-06-02"}),
+        ("April thinks this may help every Friday, on Mondays and in the last week of a sprint", True, {}),
+        ("build 2026-13-45", True, {}),
+    ],
+)
+def test_dates_are_found_inside_a_text(text, ahead, found):
+    mentions = dates_in(text, NOW.timestamp(), ahead)
+    assert {text[start:end]: f"{datetime.fromtimestamp(since):%F}" for start, end, since, _ in mentions} == found
