@@ -1,9 +1,9 @@
-"""Drives the real Claude Code, Codex and Gemini CLI against the mock model. Each starts with settings of its own."""
+"""Drives the real coding agents against the mock model. Each starts with settings of its own."""
 
 import json
 import uuid
 
-from tests.e2e.programs import CLAUDE_CODE, CODEX, GEMINI_CLI, npm_install
+from tests.e2e.programs import CLAUDE_CODE, CODEX, COPILOT_CLI, GEMINI_CLI, OPENCODE, PI, npm_install
 from tests.e2e.sandbox import URL
 
 THEIR_HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}}
@@ -22,6 +22,11 @@ class CodingAgent:
         if session in self.sessions:
             return self.box.requests_during(lambda: self.resume(self.sessions[session], text))
         return self.box.requests_during(lambda: self.sessions.update({session: self.begin(text)}))
+
+    def begin(self, text):
+        session = str(uuid.uuid4())
+        self.resume(session, text)
+        return session
 
     def call(self, tool, **arguments):
         return f"CALL {self.prefix}{tool} {json.dumps(arguments)}"
@@ -101,3 +106,51 @@ class GeminiCli(CodingAgent):
 
     def resume(self, session, text):
         self.box.run("gemini", "--resume", session, "-p", text)
+
+
+class Opencode(CodingAgent):
+    name, package, prefix = "opencode", OPENCODE, "openmem_"
+
+    def configure(self):
+        for switch in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"):
+            self.box.variables[f"OPENCODE_DISABLE_{switch}"] = "1"
+        self.box.variables["npm_config_offline"] = "true"  # Once it has a plugin, it waits for npm at each start.
+        options = {"baseURL": f"{URL}/v1", "apiKey": "dummy"}
+        config = {
+            "$schema": "https://opencode.ai/config.json",
+            "model": "mock/m1",
+            "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m1": {}}}},
+        }
+        self.configs = [self.box.write(".config/opencode/opencode.jsonc", f"// Mine.\n{json.dumps(config)}\n")]
+
+    def begin(self, text):
+        events = self.box.run("opencode", "run", "--format", "json", "--title", "A test", text=text).stdout
+        return json.loads(events.splitlines()[0])["sessionID"]
+
+    def resume(self, session, text):
+        self.box.run("opencode", "run", "--session", session, text=text)
+
+
+class CopilotCli(CodingAgent):
+    name, package, prefix = "copilot-cli", COPILOT_CLI, "openmem-"
+
+    def configure(self):
+        self.box.variables |= {"COPILOT_OFFLINE": "true", "COPILOT_MODEL": "m1"}
+        self.box.variables["COPILOT_PROVIDER_BASE_URL"] = f"{URL}/v1"
+        self.configs = [self.box.write(".copilot/mcp-config.json", '{"mcpServers": {}}')]
+
+    def resume(self, session, text):
+        self.box.run("copilot", "--allow-all-tools", "--session-id", session, "-p", text)
+
+
+class Pi(CodingAgent):
+    name, package = "pi", PI
+
+    def configure(self):
+        self.box.variables["PI_OFFLINE"] = "1"
+        mock = {"baseUrl": f"{URL}/v1", "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m1"}]}
+        self.box.write(".pi/agent/models.json", json.dumps({"providers": {"mock": mock}}))
+        self.configs = [self.box.write(".pi/agent/mcp.json", '{"mcpServers": {}}')]
+
+    def resume(self, session, text):
+        self.box.run("pi", "--model", "mock/m1", "--session-id", session, "-p", text)

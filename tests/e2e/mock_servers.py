@@ -79,7 +79,7 @@ def openai_responses(answer):
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer}]}
     else:
         namespace, _, name = answer[0].rpartition("__")
-        item = {"type": "function_call", "call_id": uuid.uuid4().hex, "namespace": namespace, "name": name}
+        item = {"type": "function_call", "call_id": uuid.uuid4().hex, "namespace": namespace or None, "name": name}
         item["arguments"] = json.dumps(answer[1])
     return [
         {"type": "response.created", "response": {"id": "r"}},
