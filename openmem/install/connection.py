@@ -36,7 +36,7 @@ class Change:
         for entry in entries:
             config = self._config(entry)
             self._note_missing(entry.file)
-            parents = (entry.keys[:depth] for depth in range(1, len(entry.keys) + entry.in_list))
+            parents = (entry.keys[:depth] for depth in range(1, len(entry.keys) + entry.in_list + entry.is_header))
             self._made.update((str(entry.file), *keys) for keys in parents if config.get(keys) is None)
             _add(config, entry)
         self._obsolete = [path for path in wiring.replaces if os.path.lexists(path)]
@@ -52,8 +52,10 @@ class Change:
         return Receipt(launch, entries, files, tuple(sorted(self._made)))
 
     def disconnect(self, entries: Iterable[Entry], files: Iterable[Path]) -> None:
-        for entry in entries:
+        for entry in sorted(entries, key=lambda entry: entry.is_header):
             config = self._config(entry)
+            if entry.is_header and (len(config.data) > 1 or (str(entry.file), *entry.keys) not in self._made):
+                continue
             while places := _places(config, entry):
                 config.drop(places[-1][0])
             for keys in (entry.keys[:depth] for depth in range(len(entry.keys), 0, -1)):
@@ -81,7 +83,7 @@ class Change:
                 Path(folder).rmdir()
 
     def _is_the_persons(self, entry: Entry, wiring: Wiring) -> bool:
-        """A list item that was there before setup must outlast uninstall."""
+        """A list item or a word that was there before setup must outlast uninstall."""
         if not (isinstance(entry.value, str) and _places(self._config(entry), entry)):
             return False
         return entry not in self._earlier.entries if self._earlier else not any(map(bears_our_mark, wiring.entries))
@@ -120,8 +122,14 @@ def _add(config: ConfigFile, entry: Entry) -> None:
         return
     keys, wanted = places[0]  # In place: Codex ties its trust to a hook's position.
     found = config.get(keys)
-    if isinstance(found, dict) and isinstance(wanted, dict):
-        if "args" in wanted and not OUR_SERVERS.search(f"{found.get('command')} {found.get('args')}"):
+    if not isinstance(wanted, dict):  # A word or a number that is there is the person's choice.
+        return
+    if isinstance(found, dict):
+        if (
+            keys[-1] == "openmem"
+            and "command" in wanted
+            and not OUR_SERVERS.search(f"{found.get('command')} {found.get('args')}")
+        ):
             raise config.refusal(f"`{'.'.join(entry.keys)}` is another program's server, which needs another name")
         wanted = found | wanted  # What the person or the host has added to our entry stays.
     if found != wanted:
@@ -137,7 +145,7 @@ def _places(config: ConfigFile, entry: Entry) -> list[tuple[Keys, Any]]:
     for index, item in enumerate(found if isinstance(found, list) else ()):
         hooks = lookup(item, "hooks") if isinstance(lookup(item, "hooks"), list) else []
         ours = [number for number, hook in enumerate(hooks) if HOOK_MARK in str(lookup(hook, "command"))]
-        if item == entry.value or (ours and len(ours) == len(hooks)):
+        if item == entry.value or HOOK_MARK in str(lookup(item, "command")) or (ours and len(ours) == len(hooks)):
             places.append(((*entry.keys, index), entry.value))
         else:
             places += [((*entry.keys, index, "hooks", number), entry.value["hooks"][0]) for number in ours]

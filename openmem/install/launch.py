@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 from openmem.errors import OpenMemError
-from openmem.install.connectors.registry import FOLDER_VARIABLES
+from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.programs import run
 from openmem.install.wiring import Launch
 from openmem.settings import VARIABLES, Settings
 
-PLACES = (*FOLDER_VARIABLES, "XDG_STATE_HOME")  # The latter holds the log.
-JOB_PROGRAMS = ("openclaw", "node", "git")
+PLACES = (*(name for host in CONNECTORS for name in host.VARIABLES), "XDG_STATE_HOME")  # The latter holds the log.
+JOB_PROGRAMS = ("openclaw", "node", "git", "claude", "codex", "gemini")
 
 
 def current_launch(settings: Settings) -> Launch:

@@ -8,6 +8,11 @@ from openmem.settings import Settings
 
 HOOK_SECONDS = 10
 HOOK_MARK = " -m openmem hook "
+# These two cannot be undone by an agent, so hosts ask the person first. The others are approved in advance.
+ASKED_TOOLS = ("memory_delete", "memory_exclude")
+APPROVED_TOOLS = tuple(
+    f"memory_{verb}" for verb in ("add", "search", "list", "update", "stats", "recall", "get", "recent")
+)
 
 
 class Launch(NamedTuple):
@@ -37,6 +42,7 @@ class Entry(NamedTuple):
     keys: tuple[str, ...]
     value: Any
     in_list: bool = False
+    is_header: bool = False  # The host needs it in a file that holds anything else, whoever put that there.
 
 
 class Wiring(NamedTuple):
@@ -50,6 +56,7 @@ class Wiring(NamedTuple):
 class Connector(Protocol):
     NAME: str
     TITLE: str
+    VARIABLES: tuple[str, ...]  # Those that move the host's folders.
 
     def is_present(self) -> bool: ...
 
@@ -59,7 +66,10 @@ class Connector(Protocol):
         """Return what, in the host's own settings, keeps it from making full or safe use of OpenMem."""
 
 
-def hook_entries(file: Path, syntax: str, events: tuple[str, ...], **hook: Any) -> tuple[Entry, ...]:
-    """Return command hooks in the shape that Claude Code, Codex and Gemini CLI share."""
-    group = {"hooks": [{"type": "command", **hook}]}
-    return tuple(Entry(file, syntax, ("hooks", event), group, in_list=True) for event in events)
+def hook_entries(file: Path, syntax: str, events: dict[str, str | None], **hook: Any) -> tuple[Entry, ...]:
+    """Return hooks in the shape that Claude Code, Codex and Gemini CLI share. `events` maps each to its tool."""
+    group: dict[str, Any] = {"hooks": [{"type": "command", **hook}]}
+    return tuple(
+        Entry(file, syntax, ("hooks", event), {"matcher": tool} | group if tool else group, in_list=True)
+        for event, tool in events.items()
+    )

@@ -97,7 +97,7 @@ def test_names_recover_for_a_lost_database_that_has_backups(findings, openmem, s
 def test_reminds_of_codexs_hooks_until_they_are_trusted(findings, home):
     assert "Hooks need review" in findings("todo")["Codex"]
     with open(home / ".codex/config.toml", "a") as file:
-        for place in ("session_start:1:0", "user_prompt_submit:0:0"):
+        for place in ("session_start:1:0", "user_prompt_submit:0:0", "stop:0:0", "post_tool_use:0:0"):
             file.write(f'[hooks.state."{home}/.codex/hooks.json:{place}"]\ntrusted_hash = "sha256:0"\n')
     assert "Codex" not in findings("todo")
 

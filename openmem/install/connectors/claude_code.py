@@ -1,4 +1,4 @@
-"""Connects Claude Code: two hooks, the MCP server, and leave to call its tools."""
+"""Connects Claude Code: the hooks, the MCP server, and leave to call its tools."""
 
 import os
 import shutil
@@ -6,13 +6,13 @@ from pathlib import Path
 
 from openmem.hosts.claude_code.paths import root
 from openmem.install.config_file import lookup_in
-from openmem.install.wiring import HOOK_SECONDS, Entry, Launch, Wiring, hook_entries
+from openmem.install.wiring import APPROVED_TOOLS, HOOK_SECONDS, Entry, Launch, Wiring, hook_entries
 from openmem.settings import Settings
 
 NAME = "claude-code"
 TITLE = "Claude Code"
-# Deleting cannot be undone, so the host still asks before memory_delete.
-ALLOWED_TOOLS = ("add", "search", "list", "update", "stats", "recall", "get")
+VARIABLES = ("CLAUDE_CONFIG_DIR",)
+EVENTS = {"SessionStart": None, "UserPromptSubmit": None, "Stop": None, "PostToolUseFailure": "Bash"}
 
 
 def is_present() -> bool:
@@ -22,14 +22,13 @@ def is_present() -> bool:
 def wiring(launch: Launch) -> Wiring:
     settings = root() / "settings.json"
     state = (root() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
-    events = ("SessionStart", "UserPromptSubmit")
     return Wiring(
-        "add the hooks and the MCP server, and allow every memory tool but memory_delete",
+        "add the hooks and the MCP server, and allow the memory tools that delete nothing",
         (
-            *hook_entries(settings, "json", events, command=launch.shell("hook", NAME), timeout=HOOK_SECONDS),
+            *hook_entries(settings, "json", EVENTS, command=launch.shell("hook", NAME), timeout=HOOK_SECONDS),
             *(
-                Entry(settings, "json", ("permissions", "allow"), f"mcp__openmem__memory_{tool}", in_list=True)
-                for tool in ALLOWED_TOOLS
+                Entry(settings, "json", ("permissions", "allow"), f"mcp__openmem__{tool}", in_list=True)
+                for tool in APPROVED_TOOLS
             ),
             Entry(state, "json", ("mcpServers", "openmem"), {"type": "stdio"} | launch.process("mcp")),
         ),

@@ -1,18 +1,21 @@
 """Connects Claude Desktop, which has MCP servers but no hooks and no transcripts."""
 
+import os
+import sys
 from pathlib import Path
-
-import platformdirs
 
 from openmem.install.wiring import Entry, Launch, Wiring
 from openmem.settings import Settings
 
 NAME = "claude-desktop"
 TITLE = "Claude Desktop"
+VARIABLES: tuple[str, ...] = ()
 
 
 def root() -> Path:
-    return platformdirs.user_config_path("Claude")
+    if sys.platform == "darwin":  # There it pays no heed to XDG_CONFIG_HOME.
+        return Path.home() / "Library" / "Application Support" / "Claude"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "Claude"
 
 
 def is_present() -> bool:

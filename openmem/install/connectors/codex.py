@@ -1,5 +1,6 @@
-"""Connects Codex: two hooks and the MCP server."""
+"""Connects Codex: the hooks and the MCP server."""
 
+import re
 import shutil
 
 from openmem.hosts.codex.paths import root
@@ -9,8 +10,9 @@ from openmem.settings import Settings
 
 NAME = "codex"
 TITLE = "Codex"
-EVENTS = {"SessionStart": "session_start", "UserPromptSubmit": "user_prompt_submit"}
-TRUST = 'Start Codex and trust OpenMem\'s two hooks when it shows "Hooks need review"; until then it skips them.'
+VARIABLES = ("CODEX_HOME",)
+EVENTS = {"SessionStart": None, "UserPromptSubmit": None, "Stop": None, "PostToolUse": "Bash"}
+TRUST = 'Start Codex and trust OpenMem\'s hooks when it shows "Hooks need review"; until then it skips them.'
 
 
 def is_present() -> bool:
@@ -22,7 +24,7 @@ def wiring(launch: Launch) -> Wiring:
     return Wiring(
         "add the hooks and the MCP server",
         (
-            *hook_entries(root() / "hooks.json", "json", tuple(EVENTS), command=command, timeout=HOOK_SECONDS),
+            *hook_entries(root() / "hooks.json", "json", EVENTS, command=command, timeout=HOOK_SECONDS),
             Entry(root() / "config.toml", "toml", ("mcp_servers", "openmem"), launch.process("mcp")),
         ),
         next_step=TRUST,
@@ -33,8 +35,8 @@ def advice(settings: Settings) -> list[str]:
     """Codex records trust under each hook's file, event and position."""
     trusted = lookup_as(dict, lookup_in(root() / "config.toml", "toml", "hooks", "state"))
     ours = [
-        f"hooks.json:{key}:{position}:"
-        for event, key in EVENTS.items()
+        f"hooks.json:{re.sub('(?<=.)(?=[A-Z])', '_', event).lower()}:{position}:"
+        for event in EVENTS
         for position, group in enumerate(lookup_as(list, lookup_in(root() / "hooks.json", "json", "hooks", event)))
         if HOOK_MARK in str(group)
     ]

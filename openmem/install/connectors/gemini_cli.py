@@ -1,14 +1,18 @@
-"""Connects Gemini CLI: one hook and the MCP server."""
+"""Connects Gemini CLI: the hooks and the MCP server."""
 
 import shutil
 
 from openmem.hosts.gemini_cli.paths import root
 from openmem.install.config_file import lookup_in
-from openmem.install.wiring import HOOK_SECONDS, Entry, Launch, Wiring, hook_entries
+from openmem.install.wiring import ASKED_TOOLS, HOOK_SECONDS, Entry, Launch, Wiring, hook_entries
 from openmem.settings import Settings
 
 NAME = "gemini-cli"
 TITLE = "Gemini CLI"
+VARIABLES = ("GEMINI_CLI_HOME",)
+# Not SessionStart: the host expands @paths in that text, and drops the user's prompt with it on resume.
+EVENTS = {"BeforeAgent": None, "AfterAgent": None, "AfterTool": "run_shell_command"}
+ASK_FIRST = '[[rule]]\nmcpName = "openmem"\ntoolName = "{}"\ndecision = "ask_user"\npriority = 300\n'  # Above `trust`.
 
 
 def is_present() -> bool:
@@ -19,12 +23,12 @@ def wiring(launch: Launch) -> Wiring:
     file = root() / "settings.json"
     hook = {"name": "openmem", "command": launch.shell("hook", NAME), "timeout": HOOK_SECONDS * 1000}
     return Wiring(
-        "add the hook and the MCP server, trusted so that its tools run without asking",
+        "add the hooks and the MCP server, and allow the memory tools that delete nothing",
         (
-            # Not SessionStart: the host expands @paths in that text, and drops the user's prompt with it on resume.
-            *hook_entries(file, "jsonc", ("BeforeAgent",), **hook),
+            *hook_entries(file, "jsonc", EVENTS, **hook),
             Entry(file, "jsonc", ("mcpServers", "openmem"), launch.process("mcp") | {"trust": True}),
         ),
+        ((root() / "policies" / "openmem.toml", "\n".join(map(ASK_FIRST.format, ASKED_TOOLS))),),
         next_step="Gemini CLI runs hooks and MCP servers only in folders that you have trusted there.",
     )
 

@@ -1,6 +1,5 @@
 """Connects OpenClaw: the MCP server, and one folder that is both a bootstrap hook and a plugin."""
 
-import json
 import os
 import re
 import shutil
@@ -13,12 +12,13 @@ from openmem.hosts.openclaw.config import config_from, load_config
 from openmem.hosts.openclaw.paths import config_file, root
 from openmem.hosts.openclaw.senders import Sender
 from openmem.install.config_file import lookup, lookup_as, lookup_in
+from openmem.install.connectors import glue
 from openmem.install.wiring import Entry, Launch, Wiring
 from openmem.settings import Settings
 
 NAME = "openclaw"
 TITLE = "OpenClaw"
-GLUE = Path(__file__).parent / "glue" / "openclaw"
+VARIABLES = ("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR")
 OLDEST = (2026, 5)
 NAMES_SENDERS = (2026, 7)
 
@@ -46,11 +46,10 @@ def wiring(launch: Launch) -> Wiring:
         entries.append(entry("plugins.allow", "openmem", in_list=True))
     if not _loads_every_hook(config):
         entries.append(entry("hooks.internal.entries.openmem", {"enabled": True}))
-    glue = [(folder / file.name, file.read_text(encoding="utf-8")) for file in sorted(GLUE.glob("[!._]*"))]
     return Wiring(
         "add the bootstrap hook, the MCP server, and the plugin that keeps both to the owner",
         tuple(entries),
-        (*glue, (folder / "launch.json", json.dumps(launch.process("hook", NAME), indent=2) + "\n")),
+        (*glue.caller(folder, launch, NAME), *glue.copies(folder, "openclaw/*")),
         # The host would load 1.3's handler.ts, which knows no owner, instead of our handler.js.
         replaces=(folder if folder.is_symlink() else folder / "handler.ts",),
         next_step="Restart OpenClaw's gateway: `openclaw gateway restart`.",

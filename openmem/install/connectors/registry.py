@@ -1,19 +1,12 @@
-"""The hosts that setup can connect."""
+"""The hosts that setup can connect. Each has a module of its name in this folder."""
 
-from openmem.install.connectors import claude_code as claude_code
-from openmem.install.connectors import claude_desktop as claude_desktop
-from openmem.install.connectors import codex as codex
-from openmem.install.connectors import gemini_cli as gemini_cli
-from openmem.install.connectors import openclaw as openclaw
+from importlib import import_module
+from typing import cast
+
+from openmem.host_names import HOST_NAMES
 from openmem.install.wiring import Connector
 
-CONNECTORS: tuple[Connector, ...] = (openclaw, claude_code, claude_desktop, codex, gemini_cli)
-FOLDER_VARIABLES = (
-    "OPENCLAW_HOME",
-    "OPENCLAW_STATE_DIR",
-    "OPENCLAW_CONFIG_PATH",
-    "OPENCLAW_WORKSPACE_DIR",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-    "GEMINI_CLI_HOME",
+CONNECTORS = tuple(
+    cast(Connector, import_module(f"{__package__}.{name.replace('-', '_')}"))
+    for name in (*HOST_NAMES, "claude-desktop")
 )

@@ -1,4 +1,5 @@
-import { ask, shared } from "./ask.js";
+import { ask } from "./ask.js";
+import { shared } from "./shared.js";
 
 export default async function addMemories({ context }) {
   const { sessionKey, sessionId, agentId, cfg, workspaceDir, bootstrapFiles } = context;

@@ -1,4 +1,5 @@
-import { ask, shared } from "./ask.js";
+import { ask } from "./ask.js";
+import { shared } from "./shared.js";
 
 const { bootstrapped, runs } = shared; // `runs` holds the latest run of each session that is the owner's.
 const REFUSAL = "OpenMem answers only its owner, in a direct chat.";
@@ -54,6 +55,11 @@ function withholdResult({ message }, context) {
   return {};
 }
 
+async function reportEnd(event, context) {
+  const run = runs.get(context.sessionKey);
+  if (run) await ask({ hook_event_name: "agent_end", ...run.turn });
+}
+
 export default {
   id: "openmem",
   name: "OpenMem",
@@ -62,5 +68,6 @@ export default {
     api.on("message_received", noteSender);
     api.on("before_tool_call", guardTool);
     api.on("before_message_write", withholdResult);
+    api.on("agent_end", reportEnd);
   },
 };
