@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -14,17 +14,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from openmem import scope
 from openmem.errors import NotFound, OpenMemError
 from openmem.memories import validation
-from openmem.models import Detail, Evidence, Memory, Outcome
-from openmem.scope import ALL_PROJECTS, Agent, Filter, Scope
+from openmem.memories.validation import printable as printable
+from openmem.memories.validation import valid_id as valid_id
+from openmem.models import PINNED, Detail, Evidence, Memory, Outcome, Turn
+from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope
 from openmem.settings import Settings, load_settings
+from openmem.storage.connection import explaining
 from openmem.storage.memories import ORDERS
+from openmem.storage.pauses import UNTIL_RESUMED
 from openmem.storage.spaces import has_spaces
 from openmem.storage.store import Store
 
 if TYPE_CHECKING:
+    from openmem.config import Config
+    from openmem.job.recovery import Recovered
     from openmem.job.report import Report
     from openmem.job.sessions import Sessions
     from openmem.memories.forgetting import Forgotten
+    from openmem.memories.projects import Project, Projects
     from openmem.memories.writer import Writer
     from openmem.models import Progress
     from openmem.search.finder import Finder
@@ -46,6 +53,7 @@ class OpenMem:
     def __init__(self, db: str | Path | None = None, *, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings(db=db)
         self.agent: Agent | None = None
+        self._folder: str | None = None  # Where that agent works.
 
     def __enter__(self) -> Self:
         return self
@@ -97,6 +105,26 @@ class OpenMem:
 
         return Spaces(self._writer)
 
+    @property
+    def projects(self) -> Projects:
+        from openmem.memories.projects import Projects
+
+        return Projects(self._writer)
+
+    @property
+    def config(self) -> Config:
+        from openmem.config import Config
+
+        return Config(self.settings)
+
+    def together(self) -> AbstractContextManager[None]:
+        """Make all of a block's changes, or none."""
+        return self._writer.changing()
+
+    def explaining(self) -> AbstractContextManager[None]:
+        """Turn a block's database failures into errors that name their remedy."""
+        return explaining(self.settings.db)
+
     def init(self) -> Path:
         return self._store.path
 
@@ -104,6 +132,15 @@ class OpenMem:
         """Return a view that reads and writes only what this agent may."""
         view = copy(self)
         view.agent, view._store, view._finder = agent, self._store, self._finder
+        return view
+
+    def seen_from(self, folder: str) -> OpenMem:
+        """Return the view of a coding agent that works in this folder."""
+        project = self._store.projects.at(folder)
+        if self.settings.excludes(folder) or (project and self.settings.excludes_project(project)):
+            raise OpenMemError("The user has excluded this folder, so nothing is given or stored here.")
+        view = self.seen_by(Agent(project))
+        view._folder = folder
         return view
 
     def where(
@@ -144,14 +181,20 @@ class OpenMem:
         source: str | None = None,
         session_id: str | None = None,
         reconcile: bool = True,
+        reach: str | None = None,
+        expires: str | None = None,
+        replaces: int | None = None,
     ) -> Outcome:
+        """Store a memory. The person's is for every agent unless they say otherwise; an agent's stays where it is."""
+        from openmem.memories.permissions import MOST_FOR_AN_AGENT
         from openmem.memories.reconciling import Standing, Statement
 
-        content = validation.valid_content(content)
+        content, importance = validation.valid_content(content), validation.valid_importance(importance)
+        place, package = self._agents_place(self.agent, project) if self.agent else (self._place(project, reach), None)
         statement = Statement(
             content=content,
             category=validation.valid_category(category),
-            importance=validation.valid_importance(importance),
+            importance=MOST_FOR_AN_AGENT if self.agent and importance >= PINNED else importance,
             tags=validation.valid_tags(tags),
             evidence=Evidence(
                 quote=content,
@@ -159,11 +202,18 @@ class OpenMem:
                 source=validation.valid_source(source, by_agent=self.agent is not None),
                 session_id=validation.valid_label(session_id, "session id") if session_id else None,
             ),
-            project=self._home_of(content, project),
-            is_placed=bool(project),
+            project=place.project,
+            is_life=place.is_life,
+            is_placed=bool(project or reach) and not self.agent,
+            folder=package,
+            expires_at=validation.valid_expiry(expires) if expires else None,
+            heard_by=self.agent,
         )
-        with self._writer.changing([content]):
-            return self._writer.remember(statement) if reconcile else self._writer.put(statement, Standing())
+        outdated = [self._existing(replaces)] if replaces else []
+        with self._writer.changing([statement if reconcile else content]):
+            if reconcile or outdated:
+                return self._writer.remember(statement, replaces=outdated)
+            return self._writer.put(statement, Standing())
 
     def search(self, query: str, limit: int = 10, **filters: Any) -> builtins.list[Memory]:
         found = self._finder.search(validation.printable(query), self.where(**filters), validation.valid_limit(limit))
@@ -225,7 +275,12 @@ class OpenMem:
         project: str | None = None,
         tags: Iterable[str] | None = None,
         revive: bool = False,
+        reach: str | None = None,
+        expires: str | None = None,
     ) -> Memory:
+        """Change a memory. To take away its expiry, give "never"."""
+        from openmem.memories.permissions import check_may_change
+
         changes: dict[str, Any] = {}
         if content is not None:
             changes["content"] = validation.valid_content(content)
@@ -235,25 +290,79 @@ class OpenMem:
             changes["importance"] = validation.valid_importance(importance)
         if tags is not None:
             changes["tags"] = validation.valid_tags(tags)
-        if project is not None:
-            changes["project"] = self._home_of("", project)
-        if not changes and not revive:
-            raise OpenMemError("Nothing to change; give new text, a category, an importance, a project or tags.")
+        if expires is not None:
+            changes["expires_at"] = validation.valid_expiry(expires)
+        if not (changes or revive or project is not None or reach):
+            raise OpenMemError("Nothing to change; give new text, or a category, importance, project, reach or expiry.")
+        changes["reviewed_at"] = None if self.agent else int(time.time())
         with self._writer.changing([changes["content"]] if content is not None else []):
-            memory = self._changeable(memory_id)
+            memory = self._changeable(memory_id, "update")
+            if project is not None or reach:
+                place = self._place(project, reach, memory)
+                folder = memory.folder if place.project == memory.project else None
+                changes |= place._asdict() | {"folder": folder, "is_placed": not self.agent}
+            if self.agent:
+                check_may_change(self.agent, memory, changes)
             if changes.get("content", memory.content) != memory.content and memory.by_agent != bool(self.agent):
                 changes["source"] = validation.valid_source(None, by_agent=bool(self.agent))
             return self._writer.edit(self._writer.revive(memory) if revive else memory, **changes)
 
     def delete(self, *memory_ids: int) -> Forgotten:
-        from openmem.memories.forgetting import forget_memories
+        return self.forget(memories=memory_ids)
 
-        memories = builtins.list(map(self._changeable, dict.fromkeys(memory_ids)))
-        spaces = self.spaces.holders(memories) if has_spaces(self._store.db) else []
-        self.sessions.catch_up()  # What is being forgotten may have been said a minute ago.
-        forgotten = forget_memories(self._writer, memories, self.where(ALL_PROJECTS).scope)
+    def forget(
+        self,
+        memories: Iterable[int] = (),
+        turns: Iterable[int] = (),
+        sessions: Iterable[str] = (),
+        project: str | None = None,
+        preview: bool = False,
+    ) -> Forgotten:
+        """Forget these for good, and return all that went. With `preview`, only return what would go."""
+        from openmem.job.forgetting import Doomed, forget
+
+        if self.agent and (sessions or project):
+            raise OpenMemError("Only the user may forget a session or a project; ask them to use `openmem ui`.")
+        front = self.sessions
+        found = [self._changeable(memory_id, "delete") for memory_id in dict.fromkeys(memories)]
+        front.catch_up()  # What is being forgotten may have been said a minute ago.
+        whole = [self._store.sessions.named(printable(name)) for name in sessions]
+        if key := project and self.projects.named(project).key:
+            found += self._store.memories.find(Filter(Scope((key,), with_global=False), with_history=True))
+            whole += self._store.sessions.of_project(key)
+        spaces = self.spaces.holders(found) if has_spaces(self._store.db) else []
+        doomed = Doomed(found, builtins.list(map(self._turn, turns)), whole, key or None)
+        forgotten = forget(front.job, doomed, self._scope(ALL_PROJECTS), preview)
         forgotten.still_in.extend(f"the git history of the space {name}" for name in spaces)
         return forgotten
+
+    def exclude(self, pattern: str) -> builtins.list[Project]:
+        """Stop reading, giving and writing in a folder. Return the projects there of which something is stored."""
+        added = self.config.exclude(pattern)
+        self.settings = self.settings._replace(exclude=(*self.settings.exclude, added))
+        self.close()
+        with self.together():  # Takes them out of the cache.
+            alone = self.settings._replace(exclude=(added,))
+            return [each for each in self.projects.all() if any(map(alone.excludes_project, [each.key, *each.folders]))]
+
+    def idle_exclusions(self) -> builtins.list[Path]:
+        """Return the exclusions that match no folder, and so may be mistyped."""
+        from openmem.exclusions import matches_nothing
+
+        folders = [key for key in self._store.projects.stored_keys() if key.startswith("/")]
+        return [pattern for pattern in self.settings.exclude if matches_nothing(pattern, folders)]
+
+    def pause(self, until: str | None = None) -> int:
+        """Remember nothing that is said until then ("2h", "friday"), or until `resume`. Return when it ends."""
+        end = (validation.valid_expiry(until) if until else None) or UNTIL_RESUMED
+        self._store.pauses.start(int(time.time()), end)
+        return end
+
+    def resume(self) -> None:
+        self._store.pauses.end(int(time.time()))
+
+    def paused_until(self) -> int | None:
+        return self._store.pauses.current_end(int(time.time()))
 
     def stats(self, **filters: Any) -> Stats:
         tally = self._store.memories.tally(self.where(**filters))
@@ -283,8 +392,8 @@ class OpenMem:
         """Return OPENMEM.md as an agent in this project gets it."""
         from openmem.search.context import render_context
 
-        agent = self.agent or Agent(self._resolve(project))
-        return render_context(self._store, self.settings, agent.scope()).text
+        view = self if self.agent else self.seen_by(Agent(self._resolve(project)))
+        return render_context(self._store, self.settings, view._scope(None)).text
 
     def compress(self, progress: Progress | None = None, **options: bool) -> Report:
         """Run the hourly job. The options are `force`, `dry_run`, `no_wipe` and `redo`."""
@@ -294,6 +403,13 @@ class OpenMem:
 
         with self._rehearsal() if options.get("dry_run") else nullcontext(self) as memory:
             return run_job(Job(memory._store, self.settings, Options(**options), progress or no_progress))
+
+    def recover(self) -> Recovered:
+        """Replace a damaged database with what its backups and its readable parts hold."""
+        from openmem.job.recovery import recover
+
+        self.close()
+        return recover(self.settings)
 
     def index(self, progress: Progress | None = None) -> Report:
         """Store and index the transcripts' new turns, without extracting or reducing."""
@@ -305,30 +421,48 @@ class OpenMem:
         read(job)
         return job.report
 
-    def _resolve(self, project: str) -> str | None:
-        return scope.resolve_project(validation.valid_project(project), self._store.projects())
+    def _resolve(self, project: str, to_write: bool = False) -> str | None:
+        return self._store.projects.resolve(validation.valid_project(project), to_write)
 
     def _scope(self, project: str | None) -> Scope | None:
-        if project is None or project == ALL_PROJECTS:
-            return self.agent.scope(project) if self.agent else None
-        key = self._resolve(project)
-        if self.agent and (key or scope.is_private_agent(self.agent.project)):
-            return self.agent.scope(key)
-        return (
-            Scope((key,), with_global=False) if key else Scope(with_life=self.agent is None or self.agent.is_assistant)
-        )
-
-    def _home_of(self, content: str, project: str | None) -> str | None:
-        """Return the project of a memory that is being written."""
+        is_named = project not in (None, ALL_PROJECTS)
+        key = self._resolve(project) if project and is_named else project
         if self.agent is None:
-            return self._resolve(project) if project else None
-        if project and not scope.is_private_agent(self.agent.project):
-            key = self._resolve(project)
-            self.agent.scope(key)  # Refuses what the agent may not see.
-            return key
-        from openmem.extraction.subject import is_personal
+            return (Scope((key,), with_global=False) if key else Scope(with_life=True)) if is_named else None
+        seen = self.agent.scope(key)
+        if is_named and key is None and seen.with_global:
+            return Scope(with_life=seen.with_life)
+        return seen._replace(without=self._store.projects.excluded(self.settings)) if key else seen
 
-        return scope.memory_project(self.agent.project, is_personal(content))
+    def _place(self, project: str | None, reach: str | None, memory: Memory | None = None) -> Place:
+        """Return the place that someone means by a project, a reach or both."""
+        key = self._resolve(project, to_write=True) if project else None
+        match reach and validation.valid_reach(reach):
+            case "project" if not project:
+                here = self.agent.project if self.agent else memory and self._store.projects.origin(memory)
+                return scope.place_of(here or self._resolve(".", to_write=True), "project")
+            case "work" if key:
+                raise OpenMemError("The reach work is for every project; leave the project out.")
+            case "life":
+                return Place(None if scope.is_chat(key) else key, is_life=True)
+        return Place(key)
+
+    def _agents_place(self, agent: Agent, project: str | None) -> tuple[Place, str | None]:
+        """Return where an agent's memory goes, and the package that it is about."""
+        from openmem.checkout import checkout_of
+
+        if self.paused_until():
+            raise OpenMemError("The user has paused OpenMem, so nothing is stored for now.")
+        if project and self._resolve(project) not in (None, agent.project):
+            raise OpenMemError("An agent stores memories only where it works; leave `project` out.")
+        if self._folder and (checkout := checkout_of(self._folder)):
+            return Agent(self._store.projects.register(self._folder)).place, checkout.package
+        return agent.place, None
+
+    def _turn(self, turn_id: int) -> Turn:
+        if turn := self._store.turns.get(turn_id, self.where()):
+            return turn
+        raise NotFound(f"There is no turn t{turn_id}; `openmem recall` shows the ids of turns.")
 
     def _existing(self, memory_id: int) -> Memory:
         memory = self._store.memories.get(memory_id, self.where(ALL_PROJECTS, history=True))
@@ -336,10 +470,14 @@ class OpenMem:
             raise NotFound(f"There is no memory #{memory_id}; search or list to find its id.")
         return memory
 
-    def _changeable(self, memory_id: int) -> Memory:
+    def _changeable(self, memory_id: int, verb: str) -> Memory:
+        from openmem.memories.permissions import check_may_touch
+
         memory = self._existing(memory_id)
         if has_spaces(self._store.db):
             self.spaces.check_change(memory, by_agent=self.agent is not None)
+        if self.agent:
+            check_may_touch(self.agent, memory, verb)
         return memory
 
     def _rehearsal(self) -> OpenMem:

@@ -98,6 +98,8 @@ class Memory(NamedTuple):
     doubt: str | None = None  # Later words that may outdate it.
     doubted_at: int | None = None
     doubt_turn: int | None = None
+    rejected_at: int | None = None  # When the person rejected it in review.
+    unpinned_importance: float | None = None  # What unpinning restores.
 
     @property
     def reach(self) -> Reach:
@@ -110,6 +112,12 @@ class Memory(NamedTuple):
     @property
     def is_live(self) -> bool:
         return self.superseded_by is None
+
+    @property
+    def is_hand_written(self) -> bool:
+        """Whether the person added it, or has since edited or placed it."""
+        is_added = not (self.by_agent or self.source.startswith("extracted"))
+        return is_added or self.is_placed or bool(self.edited_at and self.reviewed_at)
 
     @property
     def by_agent(self) -> bool:

@@ -32,30 +32,13 @@ def is_private_agent(project: str | None) -> bool:
 def project_name(project: str | None) -> str:
     if project is None:
         return GLOBAL
-    return os.path.basename(project) if os.path.isabs(project) else project
+    return os.path.basename(project.removesuffix("/.")) if os.path.isabs(project) else project
 
 
 def project_of(folder: str) -> str | None:
-    """Return the repository that holds `folder`, else the folder itself. The home folder is no project."""
-    folder, home = os.path.realpath(folder), os.path.realpath(os.path.expanduser("~"))
-    root = folder
-    while root not in (home, "/"):
-        if os.path.exists(os.path.join(root, ".git")):
-            return _main_worktree(root)
-        root = os.path.dirname(root)
-    return None if folder in (home, "/") else folder
+    from openmem.checkout import checkout_of
 
-
-def _main_worktree(root: str) -> str:
-    # Reading git's two pointer files takes microseconds; running git would double a hook's time.
-    try:
-        with open(os.path.join(root, ".git"), encoding="utf-8") as link:
-            git_dir = os.path.join(root, link.read().removeprefix("gitdir:").strip())
-        with open(os.path.join(git_dir, "commondir"), encoding="utf-8") as link:
-            common = os.path.realpath(os.path.join(git_dir, link.read().strip()))
-    except (OSError, ValueError):
-        return root
-    return common.removesuffix("/.git")
+    return checkout.root if (checkout := checkout_of(folder)) else None
 
 
 def resolve_project(text: str, known: list[str]) -> str | None:
@@ -115,6 +98,7 @@ class Scope(NamedTuple):
     with_all_code: bool = False
     with_life: bool = False  # All of the reach "life". Otherwise only what was asked to be kept in `projects`,
     is_visit: bool = False  # and not even that for an agent that works elsewhere.
+    without: tuple[str, ...] = ()  # The projects that the person has excluded.
 
 
 class Filter(NamedTuple):
@@ -136,6 +120,11 @@ class Agent(NamedTuple):
     @property
     def is_assistant(self) -> bool:
         return self.project in (CHATS, IMPORTED_CHATS)
+
+    @property
+    def place(self) -> Place:
+        """Where what it adds is kept, until the owner's own words earn it a wider reach."""
+        return place_of(self.project, "project")
 
     def scope(self, asked: str | None = None) -> Scope:
         """Return what this agent sees when it asks for the project `asked`, for "*", or for nothing."""

@@ -50,7 +50,15 @@ class Settings(NamedTuple):
         return (self.log_dir or platformdirs.user_log_path("openmem")) / "openmem.log"
 
     def excludes(self, folder: str) -> bool:
-        return any(Path(folder).resolve().is_relative_to(excluded.resolve()) for excluded in self.exclude)
+        """Whether the person has opted out for this folder, or for the repository of which it is a worktree."""
+        if not self.exclude:
+            return False
+        from openmem.exclusions import is_excluded
+
+        return is_excluded(folder, self.exclude)
+
+    def excludes_project(self, key: str) -> bool:
+        return os.path.isabs(key) and self.excludes(key)
 
 
 def _text(value: Any) -> str:
@@ -61,6 +69,14 @@ def _text(value: Any) -> str:
 
 def _path(value: Any) -> Path:
     return Path(os.path.abspath(os.path.expanduser(_text(value))))
+
+
+def folder_pattern(value: Any) -> Path:
+    text = os.path.expanduser(os.path.expandvars(_text(value)))
+    if not text or text.startswith("$") or "${" in text:
+        raise ValueError
+    # A bare name means a folder of that name anywhere, since the job and the hooks run in different folders.
+    return _path(text) if text.startswith(("/", "./", "../")) or text in (".", "..") else Path("/**", text)
 
 
 def _amount(value: Any) -> float:
@@ -107,7 +123,7 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "ollama_host": (_text, "an address such as gpu-box:11434"),
     "embedder": (_embedder, "auto, off or ollama:MODEL"),
     "owners": (_many(_text), 'a list of senders, such as ["telegram:1001"]'),
-    "exclude": (_many(_path), "a list of folders"),
+    "exclude": (_many(folder_pattern), "a list of folders or patterns, with only variables that are set"),
     "extract_headless": _SWITCH,
     "reduce": (_many(_one_of(*HOST_NAMES)), f"a list of hosts out of {', '.join(HOST_NAMES)}"),
     "keep_conversations": _SWITCH,
@@ -120,14 +136,24 @@ VARIABLES = {name: f"OPENMEM_{name.upper()}" for name in _FORMS}
 
 def load_settings(**flags: Any) -> Settings:
     config = _path(os.environ.get("OPENMEM_CONFIG") or _user_folder("config") / "config.toml")
-    given = {name: (value, f"`{name}` in {config}") for name, value in _read_config(config).items()}
-    given |= {name: (os.environ[var], var) for name, var in VARIABLES.items() if os.environ.get(var)}
-    given |= {name: (value, name) for name, value in flags.items() if value is not None}
-    values = {name: _parse(name, value, where) for name, (value, where) in given.items()}
+    values: dict[str, Any] = {}
+    for name, value, where in given_settings(config, flags):
+        parsed = parse_setting(name, value, where)
+        # Exclusions add up, so that a variable cannot switch off those of the file.
+        values[name] = tuple(dict.fromkeys((*values.get(name, ()), *parsed))) if name == "exclude" else parsed
     return Settings(db=values.pop("db", None) or _user_folder("data") / "openmem.db", config=config, **values)
 
 
-def _parse(name: str, value: Any, where: str) -> Any:
+def given_settings(config: Path, flags: dict[str, Any]) -> list[tuple[str, Any, str]]:
+    """Return each name with its value and where that comes from, the weakest first."""
+    return [
+        *((name, value, f"`{name}` in {config}") for name, value in read_config(config).items()),
+        *((name, os.environ[variable], variable) for name, variable in VARIABLES.items() if os.environ.get(variable)),
+        *((name, value, name) for name, value in flags.items() if value is not None),
+    ]
+
+
+def parse_setting(name: str, value: Any, where: str) -> Any:
     if name not in _FORMS:
         raise OpenMemError(f"{where} is not a setting; the settings are {', '.join(_FORMS)}.")
     parse, form = _FORMS[name]
@@ -143,7 +169,7 @@ def _user_folder(kind: str) -> Path:
     return platformdirs.user_data_path("openmem") if kind == "data" else platformdirs.user_config_path("openmem")
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     import tomllib

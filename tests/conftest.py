@@ -15,7 +15,18 @@ pytest.register_assert_rewrite("tests.faults")
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
 
-REDIRECTING = ("OPENMEM_", "XDG_", "OPENCLAW_", "CLAUDE_", "CODEX_", "GEMINI_", "OLLAMA_")
+REDIRECTING = (
+    "OPENMEM_",
+    "XDG_",
+    "OPENCLAW_",
+    "CLAUDE_",
+    "CODEX_",
+    "GEMINI_",
+    "OLLAMA_",
+    "COPILOT_",
+    "PI_",
+    "OPENCODE_",
+)
 
 
 def pytest_report_header():

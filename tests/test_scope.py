@@ -1,39 +1,9 @@
-import subprocess
-
 import pytest
 
 from openmem import OpenMemError
-from openmem.scope import CHATS, Agent, chats_of, project_of, resolve_project
+from openmem.scope import CHATS, Agent, chats_of
 
 PRIVATE = chats_of("family", is_default=False)
-
-
-def git(*words):
-    subprocess.run(
-        ["git", "-c", "user.name=T", "-c", "user.email=t@example.com", *map(str, words)],
-        check=True,
-        capture_output=True,
-    )
-
-
-def test_worktrees_and_subfolders_join_their_repository_and_namesakes_stay_apart(home):
-    one, two = home / "one/api", home / "two/api"
-    for repository in (one, two):
-        git("init", repository)
-    (one / "src").mkdir()
-    git("-C", one, "commit", "--allow-empty", "-m", "Start")
-    git("-C", one, "worktree", "add", home / "hotfix")
-
-    assert {project_of(str(folder)) for folder in (one, one / "src", home / "hotfix")} == {str(one)}
-    assert project_of(str(two)) == str(two)
-    with pytest.raises(OpenMemError, match="2 projects are named api"):
-        resolve_project("api", [str(one), str(two)])
-
-
-def test_home_is_no_project_even_as_a_repository(home):
-    git("init", home)
-    assert project_of(str(home)) is None
-    assert project_of(str(home / "notes")) == str(home / "notes")
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,19 @@
 """From the hosts' transcripts to stored, redacted turns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import blake2b
 
+from openmem.checkout import checkout_of
 from openmem.errors import OpenMemError, OwnerUnknown
 from openmem.files import modified_at, stamp_of
 from openmem.hosts.base import End, Header, Rewind, Transcript
 from openmem.hosts.registry import READERS
 from openmem.job.report import Report
+from openmem.job.withholding import Withholder
 from openmem.memories.writer import Writer
 from openmem.models import Progress, Session, Turn
-from openmem.scope import project_of
 from openmem.storage.sources import Source
 from openmem.text.redaction import redact
 
@@ -38,13 +40,23 @@ class Intake:
         self.report = report
         self.pieces: list[_Piece] = []
         self.chars = 0
-        self.project_of = cache(project_of)
+        self.pauses = self.store.pauses.all()
+        self.sessions: set[int] = set()  # Those that were read.
+        self.retracted: list[Turn] = []
+        self.project_of = cache(self.store.projects.register)
 
     def read_all(self, transcripts: list[Transcript], progress: Progress) -> None:
         # Oldest first, so that a turn belongs to the session that it was said in rather than to a fork.
         for done, transcript in enumerate(sorted(transcripts, key=lambda transcript: modified_at(transcript.path)), 1):
             self._read(transcript)
             progress("Reading transcripts", done, len(transcripts))
+        self._commit()
+
+    def take_all(self, host: str, events: Iterable[Header | Turn | Rewind]) -> None:
+        """Store conversations that come from no transcript. Each starts with its header."""
+        self.pieces.append(_Piece(host))
+        for event in events:
+            self._take(event)
         self._commit()
 
     def _read(self, transcript: Transcript) -> None:
@@ -103,20 +115,43 @@ class Intake:
             for piece in self.pieces:
                 self._store(piece)
         self.pieces, self.chars = [], 0
+        if self.retracted:
+            from openmem.memories.forgetting import Eraser
+
+            eraser = Eraser(self.writer)
+            with eraser.erasing():
+                for turn in self.retracted:
+                    eraser.erase_turn(turn)
+            self.retracted = []
 
     def _store(self, piece: _Piece) -> None:
         source = piece.source
-        if piece.header:
-            session = self.store.sessions.save(self._session(piece, piece.header))
+        if piece.header and (header := self._session(piece, piece.header)):
+            session = self.store.sessions.save(header)
+            self.sessions.add(session)
             source = source._replace(session=session) if source else None
-            self.report.turns_stored += self.store.turns.add(session, piece.turns)
+            self._add_turns(session, piece.turns)
             if piece.abandoned:
                 self.writer.rewind(self.store.turns.abandon(session, piece.abandoned))
         if source:
             self.store.sources.save(source)
 
-    def _session(self, piece: _Piece, header: Header) -> Session:
-        name = header.session
+    def _add_turns(self, session: int, keyed: list[tuple[int, Turn]]) -> None:
+        turns = self.store.turns
+        withholder = Withholder(self.store.sessions.off_record(session), self.pauses)
+        self.report.turns_stored += turns.add(session, [(key, withholder.screen(key, turn)) for key, turn in keyed])
+        if withholder.state:
+            self.store.sessions.set_off_record(session, withholder.state)
+        for key, extent in withholder.retractions:
+            first = turns.last_typed_before(session, turns.with_key(key)) if extent == "last turn" else 0
+            self.retracted += turns.of_session(session, first, turns.with_key(key))
+
+    def _session(self, piece: _Piece, header: Header) -> Session | None:
+        """Return the session, unless it was held in a worktree, since removed, of an excluded repository."""
+        name, folder = header.session, None if header.chats else header.folder
+        project = self.project_of(folder, header.remote, header.branch) if folder else None
+        if project and self.writer.settings.excludes_project(project):
+            return None
         # People can choose a session's id, and one agent's chat must never join another's.
         if header.chats and self.store.sessions.is_in_other_chats(piece.host, name, header.chats):
             name = f"{header.chats}/{name}"
@@ -124,12 +159,13 @@ class Intake:
             id=0,
             host=piece.host,
             name=name,
-            project=header.chats or (self.project_of(header.folder) if header.folder else None),
+            project=header.chats or project,
             title=redact(header.title) if header.title else None,
             is_group=header.is_group,
             is_headless=header.is_headless,
             started_at=min((turn.said_at for _, turn in piece.turns), default=None),
             active_at=max((turn.said_at for _, turn in piece.turns if turn.role == "owner"), default=None),
+            folder=checkout.package if folder and (checkout := checkout_of(folder)) else None,
             branch=redact(header.branch) if header.branch else None,
         )
 

@@ -13,14 +13,19 @@ def read(job: Job) -> None:
     """Store the new turns of every transcript."""
     versions = _list(job)
     for source in job.store.sources.waiting():
-        if (source.path, source.part) not in job.transcripts:
+        # One that another run found, in a folder that it was pointed to, waits on.
+        is_gone = not os.path.exists(source.path) or any(path == source.path for path, _ in job.transcripts)
+        if (source.path, source.part) not in job.transcripts and is_gone:
             job.store.sources.remove(source)
     _take_in(job, _changed(job, versions))
+    job.store.projects.follow()
     job.report.waiting = job.store.sources.waiting()
 
 
 def catch_up(job: Job) -> None:
     """Store the last day's new turns, of the hosts that the job reads already."""
+    if job.settings.sessions_dir and not job.settings.sessions_dir.exists():
+        return
     versions = _list(job)
     hosts = {transcript.host for key, transcript in job.transcripts.items() if key in versions}
     _take_in(

@@ -29,6 +29,7 @@ class Report:
     stretches: Counter[str] = field(default_factory=Counter)  # By extractor.
     stretches_pending: int = 0
     added: int = 0
+    suggested: int = 0
     duplicates: int = 0
     replaced: int = 0
     reworded: int = 0
@@ -41,7 +42,9 @@ class Report:
     failures: list[str] = field(default_factory=list)
 
     def count(self, outcome: Outcome) -> None:
-        self.added += outcome.action != "duplicate"
+        is_new = outcome.action != "duplicate"
+        self.added += is_new and not outcome.memory.is_suggestion
+        self.suggested += is_new and outcome.memory.is_suggestion
         self.duplicates += outcome.action == "duplicate"
         self.replaced += len(outcome.replaced) + (outcome.action == "outdated")
         if len(self.outcomes) < LISTED_OUTCOMES:

@@ -1,6 +1,5 @@
 """Sessions, one at a time: for people, and for an agent that summarises one itself."""
 
-import shutil
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ from openmem.storage.stretches import Extracted
 if TYPE_CHECKING:
     from openmem.memories.forgetting import Forgotten
 
-BY_CALLER = "agent"  # The extractor of a stretch that `mark_done` closed.
+BY_CALLER = "caller"  # The extractor of a stretch that `mark_done` closed.
 
 
 class Sessions:
@@ -70,7 +69,7 @@ class Sessions:
         from openmem.archive.restoring import Restorer
 
         with job_lock(self.settings):
-            self._settle(session)
+            self.settle(session)
             return Restorer(self.store, session).restore()
 
     def memories_only_from(self, session: Session) -> list[Memory]:
@@ -81,33 +80,11 @@ class Sessions:
         ]
 
     def forget(self, session: Session) -> "Forgotten":
-        """Remove a session's turns, its archives and the memories that nothing else supports."""
-        from openmem.archive.copies import archive_folder
-        from openmem.memories.forgetting import Eraser
+        from openmem.job.forgetting import Doomed, forget
 
-        eraser = Eraser(self.job.writer)
-        originals, forks = self.store.turns.sharing_with(session.id)
-        with job_lock(self.settings):
-            self._settle(session)
-            with eraser.erasing():
-                self.store.turns.erase_session(session.id)
-                self.store.sessions.forget(session.id, int(time.time()))
-                self.mark_done(session)
-                for memory in self.memories_only_from(session):
-                    eraser.delete(memory)
-                for memory in self.store.memories.of_session(session.name):
-                    eraser.detach(memory, session.name)
-                for archive in self.store.archives.of_session(session.id):
-                    self.store.archives.remove(archive)
-                eraser.scrubber.sessions |= {session.id, *forks}
-            if (folder := self.settings.folder / archive_folder(session)).exists():
-                shutil.rmtree(folder)
-        forgotten = eraser.result()
-        names = (self.store.sessions.get(original).name for original in originals)
-        forgotten.still_in.extend(f"session {name}, which keeps the turns that the two share" for name in names)
-        return forgotten
+        return forget(self.job, Doomed(sessions=[session]))
 
-    def _settle(self, session: Session) -> None:
+    def settle(self, session: Session) -> None:
         from openmem.archive.reducing import Reducer
 
         Reducer(self.store).settle()

@@ -12,7 +12,7 @@ from openmem import __version__
 from openmem.api import OpenMem
 from openmem.errors import OpenMemError
 from openmem.mcp.tools import TOOLS, Tool
-from openmem.scope import IMPORTED_CHATS, Agent, project_of
+from openmem.scope import IMPORTED_CHATS, Agent
 from openmem.storage.connection import explaining
 
 INSTRUCTIONS = """\
@@ -45,7 +45,6 @@ def serve(memory: OpenMem, host: str | None) -> None:
 
 
 def call(memory: OpenMem, host: str | None, name: str, arguments: dict[str, Any]) -> str:
-    agent = _asker(memory, host, arguments)
     if name not in TOOLS:
         raise OpenMemError(f"There is no tool {name}; the tools are {', '.join(TOOLS)}.")
     try:
@@ -57,15 +56,15 @@ def call(memory: OpenMem, host: str | None, name: str, arguments: dict[str, Any]
         raise OpenMemError(f"Bad arguments for {name}: {error}.") from None
     with explaining(memory.settings.db):
         memory.reopen_if_replaced()
-        return tool.run(memory.seen_by(agent))
+        return tool.run(_view(memory, host, arguments))
 
 
-def _asker(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> Agent:
+def _view(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> OpenMem:
     if host == "openclaw":
         from openmem.hosts.openclaw.passes import redeem_pass
 
-        return Agent(redeem_pass(memory.settings, arguments.get("openmem_agent")))
-    return Agent(IMPORTED_CHATS if host == "claude-desktop" else project_of("."))
+        return memory.seen_by(Agent(redeem_pass(memory.settings, arguments.get("openmem_agent"))))
+    return memory.seen_by(Agent(IMPORTED_CHATS)) if host == "claude-desktop" else memory.seen_from(".")
 
 
 def _declaration(tool: type[Tool]) -> types.Tool:

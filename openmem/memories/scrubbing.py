@@ -4,29 +4,44 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from openmem.memories.verdict.judge import judge
+from openmem.memories.reconciling import are_same
 from openmem.models import DAY, FORGOTTEN, Evidence, Memory, Turn
-from openmem.scope import Filter, Scope
+from openmem.scope import NO_PROJECT, Filter, Scope
 from openmem.search.query import content_terms
 from openmem.storage.index import Index
 from openmem.storage.store import Store
 from openmem.text.english import is_everyday
+from openmem.text.sentences import spans
+from openmem.text.stems import stems
 from openmem.text.words import content_words
 
 ECHO_TURNS = 40  # How far after a statement the assistant's looser repeats of it are looked for.
-_SENTENCE = re.compile(r"[^\s.!?。！？].*?(?=[.!?]+(?:\s|$)|[。！？]|$)", re.MULTILINE)  # Its full stop stays behind.
+RARE = 20  # A word that more turns hold gives nothing away by itself.
+_ADDRESSES_THE_OWNER = re.compile(r"(?i)\b(?:you|your|user)\b|[你您]")
 
 
-def stems(text: str, only_telling: bool = False) -> set[str]:
-    """Return crude stems, so that "peanut allergy" meets "allergic to peanuts"."""
-    words = (word for word in content_words(text.replace(FORGOTTEN, "")) if word != "user")
-    return {
-        word.rstrip("s")[:5] if word.isalpha() else word for word in words if not (only_telling and is_everyday(word))
-    }
+def loose_stems(text: str, only_telling: bool = False) -> set[str]:
+    """Return stems cut short, so that "peanut allergy" meets "allergic to peanuts"."""
+    found = stems(text.replace(FORGOTTEN, ""), only_telling=only_telling)
+    return {stem[:5] if stem.isalpha() else stem for stem in found if stem != "user"}
 
 
-def _echoes(topic: set[str], hints: set[str], sentence: set[str]) -> bool:
-    return len(sentence & topic) >= 2 or bool(sentence & hints)
+def _statements(text: str) -> list[tuple[int, int]]:
+    """Return the spans of the sentences, without the full stops, which stay behind when one is cut."""
+    return [(start, start + len(text[start:end].rstrip(".!?。！？"))) for start, end in spans(text)]
+
+
+def _echoes(topic: set[str], hints: set[str], sentence: str) -> bool:
+    said = loose_stems(sentence)
+    return len(said & topic) >= 2 or bool(said & hints)
+
+
+def _mentions(word: set[str], is_rare: bool, sentence: str) -> bool:
+    return bool(word & loose_stems(sentence) and (is_rare or _ADDRESSES_THE_OWNER.search(sentence)))
+
+
+def _all_of(text: str) -> str:
+    return " AND ".join(term.expression for term in content_terms(text) if term.word != "user")
 
 
 class Scrubber:
@@ -35,20 +50,33 @@ class Scrubber:
         self.asker = asker
         self.sessions: set[int] = set()  # Whose transcripts hold the words.
         self.requoted: set[int] = set()  # Other memories, whose quotes held them.
+        self.cuts: dict[int, tuple[Turn, str]] = {}  # Each turn as it was, and what is left of it.
+        self._searched: set[tuple[str, Filter]] = set()
 
     def scrub(self, memory: Memory, evidence: list[Evidence], texts: set[str]) -> None:
         """`texts` are the memory's wordings, and the quotes that say the same."""
-        where = Filter(Scope((memory.project,), with_global=False) if memory.project else self.asker)
+        is_local = memory.project and not memory.is_life
+        where = Filter(
+            Scope((None if memory.project == NO_PROJECT else memory.project,), False) if is_local else self.asker
+        )
         for item in evidence:
             sources = [(item.turn, item.quote)] if item.turn else list(self._likely_sources(item, where))
             for turn_id, quote in sources:
                 self._cut_source(turn_id, quote, " ".join(texts))
         for text in texts:
-            self._cut_copies(text.rstrip(".!。"), where)
+            if (text, where) not in self._searched:
+                self._searched.add((text, where))
+                self._cut_copies(text.rstrip(".!。"), where)
+                self._cut_mentions(text, where, memory.created_at)
+
+    def erase(self, turn: Turn) -> None:
+        if turn.role == "owner":
+            self._cut_source(turn.id, turn.text, turn.text)
+        self._rewrite(turn, "")
 
     def _likely_sources(self, added: Evidence, where: Filter) -> Iterator[tuple[int, str]]:
         """Yield what the owner said in that session, or just before, that an added memory puts in other words."""
-        topic = stems(added.quote)
+        topic = loose_stems(added.quote)
         numbers = {stem for stem in topic if not stem.isalpha()}
         if added.session_id:
             sessions = self.store.sessions.called(added.session_id, Filter(self.asker))
@@ -57,8 +85,8 @@ class Scrubber:
             turns = self.store.turns.typed(where._replace(since=added.said_at - DAY, until=added.said_at + 1))
         for turn in turns:
             if turn.role == "owner" and any(stem in turn.text.lower() for stem in topic):
-                for sentence in _SENTENCE.findall(turn.text):
-                    shared = topic & stems(sentence)
+                for sentence in (turn.text[start:end] for start, end in _statements(turn.text)):
+                    shared = topic & loose_stems(sentence)
                     if (
                         len(shared) >= max(2, len(topic) * 2 / 3)
                         and numbers <= shared
@@ -72,8 +100,8 @@ class Scrubber:
         self.sessions |= turns.sessions_holding(turn_id)
         self.requoted.update(self.store.memories.cut_from_quotes(turn_id, quote, FORGOTTEN))
         turns.mark_forgotten(turn_id)
-        topic, telling = stems(text), stems(text, only_telling=True)
-        if topic & stems(self.store.sessions.get(session).title or ""):
+        topic, telling = loose_stems(text), loose_stems(text, only_telling=True)
+        if topic & loose_stems(self.store.sessions.get(session).title or ""):
             self.store.sessions.drop_title(session)
         is_reply = False
         for turn in [*turns.before(session, turn_id, 1), *turns.of_session(session, turn_id, limit=ECHO_TURNS)]:
@@ -85,23 +113,36 @@ class Scrubber:
                 self._cut(turn, partial(_echoes, topic, telling if is_reply else set()))
 
     def _cut_copies(self, text: str, where: Filter) -> None:
-        topic, is_telling = stems(text), len(stems(text, only_telling=True)) >= 2
+        topic, is_telling = loose_stems(text), len(loose_stems(text, only_telling=True)) >= 2
         for turn in self._turns_with(text, where) if len(topic) >= 2 else []:
             if turn.role != "owner" and is_telling:
-                self._cut(turn, topic.issubset)
+                self._cut(turn, lambda sentence: topic <= loose_stems(sentence))
                 continue
             kept = turn.text
-            for sentence in _SENTENCE.findall(turn.text):
-                if topic <= stems(sentence) and not self._is_quoted(turn, sentence):
-                    is_same = judge(text, sentence) == "duplicate"
+            for sentence in (turn.text[start:end] for start, end in _statements(turn.text)):
+                if topic <= loose_stems(sentence) and not self._is_quoted(turn, sentence):
+                    is_same = are_same(text, sentence)
                     left = FORGOTTEN if is_same else re.sub(re.escape(text), FORGOTTEN, sentence, flags=re.IGNORECASE)
                     kept = kept.replace(sentence, left)
             self._rewrite(turn, kept)
 
+    def _cut_mentions(self, text: str, where: Filter, since: int) -> None:
+        """Cut the assistant's later uses of each word that it can have had only from these words."""
+        for word in {
+            word for word in content_words(text) if len(word) > 3 and word != "user" and not is_everyday(word)
+        }:
+            if (word, where) in self._searched or Index.of_memories(self.store.db).holding(_all_of(word) or '""', 1):
+                continue
+            self._searched.add((word, where))
+            turns = self._turns_with(word, where)
+            if not any(turn.role == "owner" and not turn.text.rstrip().endswith(("?", "？")) for turn in turns):
+                for turn in turns:
+                    if turn.role != "owner" and turn.said_at >= since:
+                        self._cut(turn, partial(_mentions, loose_stems(word), len(turns) <= RARE))
+
     def _turns_with(self, text: str, where: Filter) -> list[Turn]:
         index = Index.of_turns(self.store.db)
-        terms = [term.expression for term in content_terms(text) if term.word != "user"]
-        ids = index.holding(" AND ".join(terms)) if terms else []
+        ids = index.holding(expression) if (expression := _all_of(text)) else []
         return [
             turn for turn_id in index.visible(ids, where, len(ids)) if (turn := self.store.turns.get(turn_id, where))
         ]
@@ -110,13 +151,17 @@ class Scrubber:
         """Whether a memory that stays rests on this sentence."""
         return any(quote in sentence or sentence in quote for quote in self.store.memories.quotes_of(turn.id))
 
-    def _cut(self, turn: Turn, gives_away: Callable[[set[str]], bool]) -> None:
-        self._rewrite(
-            turn, _SENTENCE.sub(lambda found: FORGOTTEN if gives_away(stems(found[0])) else found[0], turn.text)
-        )
+    def _cut(self, turn: Turn, gives_away: Callable[[str], bool]) -> None:
+        pieces, kept_from = [], 0
+        for start, end in _statements(turn.text):
+            if gives_away(turn.text[start:end]):
+                pieces += [turn.text[kept_from:start], FORGOTTEN]
+                kept_from = end
+        self._rewrite(turn, "".join([*pieces, turn.text[kept_from:]]))
 
     def _rewrite(self, turn: Turn, text: str) -> None:
         if text != turn.text:
+            self.cuts[turn.id] = (self.cuts.get(turn.id, [turn])[0], text)
             self.store.turns.rewrite(turn.id, text)
             self.store.turns.mark_forgotten(turn.id)
             self.sessions |= self.store.turns.sessions_holding(turn.id)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from openmem.errors import OpenMemError
 from openmem.host_names import HOST_NAMES
-from openmem.models import CATEGORIES, MAX_MEMORY_CHARS
+from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, REACHES, Reach
 from openmem.scope import SPACE_HOST
 
 MAX_LABEL_CHARS = 200
@@ -19,7 +19,9 @@ def printable(text: str) -> str:
 
 
 def valid_content(text: str) -> str:
-    return _valid_text(text, "memory", MAX_MEMORY_CHARS)
+    from openmem.text.off_record import without_private
+
+    return _valid_text(without_private(text), "memory", MAX_MEMORY_CHARS)
 
 
 def valid_label(text: str, what: str) -> str:
@@ -44,6 +46,18 @@ def valid_importance(importance: float) -> float:
     if not 0 <= importance <= 1:
         raise OpenMemError(f"Importance {importance} is out of range; give a number from 0 to 1.")
     return float(importance)
+
+
+def valid_reach(reach: str) -> Reach:
+    if found := next((name for name in REACHES if name == reach.strip().lower()), None):
+        return found
+    raise OpenMemError(f"Unknown reach {reach[:40]!r}; use one of {', '.join(REACHES)}.")
+
+
+def valid_expiry(when: str) -> int | None:
+    from openmem.text.dates import parse_expiry
+
+    return None if when.strip().lower() in ("", "never") else parse_expiry(_checked(when, "expiry", MAX_LABEL_CHARS))
 
 
 def valid_source(source: str | None, by_agent: bool) -> str:

@@ -5,6 +5,8 @@ from typing import Any
 from openmem.scope import CHATS, IMPORTED_CHATS, NO_PROJECT, SPACE_HOST, Filter, Scope
 
 Clause = tuple[str, list[Any]]
+# A forgotten session keeps its row, so that its turns are not stored again.
+IS_REMEMBERED = "(s.forgotten_at IS NULL OR s.active_at > s.forgotten_at)"
 
 
 def memory_clause(where: Filter) -> Clause:
@@ -58,7 +60,8 @@ def _within(column: str, scope: Scope, projects: list[str], with_null: bool) -> 
         options.append(f"{column} IS NULL")
     if scope.with_all_code:
         options.append(f"{column} NOT GLOB '{CHATS}*' AND {column} != '{IMPORTED_CHATS}'")
-    return f"({' OR '.join(options)})", list(projects)
+    allowed = f"coalesce({column}, '') NOT IN ({', '.join('?' * len(scope.without))})"
+    return f"({' OR '.join(options)}) AND {allowed}", [*projects, *scope.without]
 
 
 def _given(*conditions: tuple[str, Any]) -> list[Clause]:

@@ -8,7 +8,7 @@ from openmem.errors import NotFound, OpenMemError
 from openmem.host_names import HOST_NAMES
 from openmem.models import Session
 from openmem.scope import SPACE_HOST, Filter
-from openmem.storage.filters import session_clause
+from openmem.storage.filters import IS_REMEMBERED, session_clause
 
 COLUMNS = ", ".join(f"s.{name}" for name in Session._fields)
 EVERYWHERE = Filter()
@@ -78,7 +78,7 @@ class Sessions:
                 project = iif(last_turn, project, excluded.project),
                 folder = iif(last_turn, folder, excluded.folder),
                 branch = coalesce(excluded.branch, branch),
-                title = iif(forgotten_at, NULL, coalesce(excluded.title, title)),
+                title = iif(forgotten_at OR off_record NOT NULL, NULL, coalesce(excluded.title, title)),
                 is_group = is_group OR excluded.is_group,
                 is_headless = excluded.is_headless AND (is_headless OR active_at IS NULL),
                 started_at = coalesce(min(started_at, excluded.started_at), started_at, excluded.started_at),
@@ -96,8 +96,24 @@ class Sessions:
 
     def by_host(self) -> dict[str, tuple[int, int | None]]:
         """Return each host's number of sessions, and when the owner last typed to it."""
-        query = f"SELECT host, count(*), max(active_at) FROM sessions WHERE host != '{SPACE_HOST}' GROUP BY host"
+        spoken = f"host != '{SPACE_HOST}' AND {IS_REMEMBERED}"
+        query = f"SELECT host, count(*), max(active_at) FROM sessions AS s WHERE {spoken} GROUP BY host"
         return {host: (count, active_at) for host, count, active_at in self.db.execute(query)}
+
+    def of_project(self, project: str) -> list[Session]:
+        return self.select(f"s.project = ? AND {IS_REMEMBERED}", [project])
+
+    def remembered(self, host: str, name: str) -> list[Session]:
+        return self.select(f"s.host = ? AND s.name = ? AND {IS_REMEMBERED}", [host, name])
+
+    def off_record(self, session_id: int) -> str | None:
+        state: str | None = self.db.execute("SELECT off_record FROM sessions WHERE id = ?", [session_id]).fetchone()[0]
+        return state
+
+    def set_off_record(self, session_id: int, state: str) -> None:
+        """A title could tell what was withheld, and an archive would copy it, so the session gets neither."""
+        query = "UPDATE sessions SET off_record = ?, title = NULL, keeps_transcript = 1 WHERE id = ?"
+        self.db.execute(query, [state, session_id])
 
     def drop_title(self, session_id: int) -> None:
         self.db.execute("UPDATE sessions SET title = NULL WHERE id = ?", [session_id])
@@ -106,5 +122,5 @@ class Sessions:
         self.db.execute("UPDATE sessions SET keeps_transcript = 1 WHERE id = ?", [session_id])
 
     def forget(self, session_id: int, now: int) -> None:
-        query = "UPDATE sessions SET title = NULL, keeps_transcript = 1, read_to = NULL, forgotten_at = ? WHERE id = ?"
-        self.db.execute(query, [now, session_id])
+        query = "UPDATE sessions SET title = NULL, folder = NULL, branch = NULL, keeps_transcript = 1, read_to = NULL"
+        self.db.execute(f"{query}, forgotten_at = ? WHERE id = ?", [now, session_id])

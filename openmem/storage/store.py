@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from openmem.storage import connection
 from openmem.storage.memories import Memories
+from openmem.storage.pauses import Pauses
+from openmem.storage.projects import Projects
 from openmem.storage.runs import Runs
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ class Store:
         self.path = path
         self.inode = path.stat().st_ino if path.exists() else None
         self.memories = Memories(db)
+        self.projects = Projects(db)
+        self.pauses = Pauses(db)
         self.runs = Runs(db)
 
     @classmethod
@@ -117,16 +121,6 @@ class Store:
                 yield
         finally:
             self.db.executescript(f"PRAGMA busy_timeout = {connection.WAIT_SECONDS * 1000}; PRAGMA synchronous = FULL")
-
-    def projects(self) -> list[str]:
-        # Stepping from one project to the next reads one index entry for each, not one for each memory.
-        rows = self.db.execute(
-            """WITH RECURSIVE known (key) AS (
-                SELECT '' UNION ALL
-                SELECT (SELECT min(project) FROM memories WHERE project > key) FROM known WHERE key NOT NULL)
-            SELECT key FROM known WHERE key > '' UNION SELECT DISTINCT project FROM sessions WHERE project NOT NULL"""
-        )
-        return [project for (project,) in rows]
 
     def optimize(self) -> None:
         """Merge each full-text index into one piece, which also drops the words of deleted rows."""

@@ -32,6 +32,9 @@ class Turns:
         visible = f"t.id = ? AND EXISTS (SELECT 1 FROM sessions AS s WHERE s.id = t.session AND {condition})"
         return next(self.select(visible, [min(turn_id, LAST), *values]), None)
 
+    def with_key(self, key: int) -> int:
+        return int(self.db.execute("SELECT id FROM turns WHERE key = ?", [key]).fetchone()[0])
+
     def session_of(self, turn_id: int) -> int:
         return int(self.db.execute("SELECT session FROM turns WHERE id = ?", [turn_id]).fetchone()[0])
 
@@ -57,6 +60,11 @@ class Turns:
         return list(self.select("t.session = ? AND t.id < ? ORDER BY t.id DESC LIMIT ?", [session, turn_id, limit]))[
             ::-1
         ]
+
+    def last_typed_before(self, session: int, turn_id: int) -> int:
+        """Return the id of the owner's turn before this one, even if it is empty; else this one's."""
+        query = "SELECT coalesce(max(id), ?2) FROM turns WHERE session = ?1 AND id < ?2 AND role = 'owner'"
+        return int(self.db.execute(query, [session, turn_id]).fetchone()[0])
 
     def to_extract(self, session: int, first: int, last: int) -> list[Turn]:
         within = "t.session = ? AND t.id BETWEEN ? AND ? AND t.role IN ('owner', 'assistant') ORDER BY t.id"

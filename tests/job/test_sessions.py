@@ -19,7 +19,7 @@ def test_an_agent_can_summarise_a_session_itself(run, home):
     run("sessions", "mark-done", chat.session[:6], "--memory-count", 1)
 
     (done,) = run("sessions", "history", "--json").records
-    assert (done["extractors"], done["memory_count"]) == ("agent", 1)
+    assert (done["extractors"], done["memory_count"]) == ("caller", 1)
     run("compress")
     assert ["tea" in memory["content"] for memory in run("export").records] == [True]
     assert run("sessions", "pending").out == ""

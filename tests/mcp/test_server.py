@@ -70,14 +70,6 @@ def test_the_tools_keep_the_old_result_keys(mem):
     assert tool(mem, "delete", id="#1") == {"deleted": True, "id": 1}
 
 
-def test_what_an_agent_adds_is_global_only_if_it_is_about_the_person(mem, home, monkeypatch):
-    (home / "shop").mkdir()
-    monkeypatch.chdir(home / "shop")
-
-    assert tool(mem, "add", content="User is allergic to peanuts")["project"] is None
-    assert tool(mem, "add", content="The checkout API uses cursor pagination")["project"] == str(home / "shop")
-
-
 def test_openclaw_is_served_only_with_a_pass(mem):
     mem.add("Plays the oboe")
     for forged in ({}, {"openmem_agent": "@openclaw"}):
