@@ -152,7 +152,7 @@ class Distiller:
         drafts = [(draft, statement) for draft, statement in result.drafts if not self._is_forgotten(draft, statement)]
         if result.upgrades:
             drafts = self._upgrade(drafts, result.upgrades)
-        return [self.writer.remember(statement, corrects=self._corrected(draft)) for draft, statement in drafts]
+        return [self.writer.remember(statement, replaces=self._corrected(draft)) for draft, statement in drafts]
 
     def _is_forgotten(self, draft: Draft, statement: Statement) -> bool:
         # The turn is read again, since the person may have deleted something while the model worked.
