@@ -107,8 +107,23 @@ def recover(run: Invocation) -> None:
     if run.as_json:
         print_json([result._asdict()])
         return
-    say(f"Recovered {count(result.memories, 'memory', 'memories')}, with the backup {result.backup or 'missing'}.")
+    helped = f", with the backup {result.backup}" if result.backup else ""
+    say(f"Recovered {count(result.memories, 'memory', 'memories')} and {count(result.turns, 'turn')}{helped}.")
+    if result.damaged:
+        _print_losses(result.lost)
     if not result.kept_conversations:
         say("The next run reads the transcripts again; `openmem sessions restore` lets it read a reduced one.")
     if result.damaged:
-        say(f"The damaged file is now {result.damaged}; delete it once you are satisfied.")
+        advice = "keep it, since it may hold parts of what was lost" if result.holds_more else "you can delete it"
+        say(f"The damaged file is now {result.damaged}; {advice}.")
+
+
+def _print_losses(lost: dict[str, int | None]) -> None:
+    counted = [f"{count(number, 'row')} of {table}" for table, number in lost.items() if number]
+    unsure = [table for table, number in lost.items() if number is None]
+    if counted:
+        say(f"Lost: {', '.join(counted)}.", fg="yellow")
+    if unsure:
+        say(f"Perhaps lost, in numbers that cannot be told: rows of {', '.join(unsure)}.", fg="yellow")
+    if not lost:
+        say("No row is missing.")

@@ -1,5 +1,6 @@
 """Connections, whose database a file is, and its migrations."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +29,10 @@ def connect(path: Path | Literal[""], wait: float = WAIT_SECONDS, mode: str = "r
 
 def connect_to_read(path: Path, wait: float = WAIT_SECONDS) -> sqlite3.Connection:
     """Connect so that no file changes: "ro" would leave a new WAL behind, and "rw" would fold an old one in."""
-    return connect(path, wait, "ro" if Path(f"{path}-wal").exists() else "rw")
+    if Path(f"{path}-wal").exists():
+        return connect(path, wait, "ro")
+    # In a read-only folder SQLite cannot make the WAL's files, and must be told that it needs none.
+    return connect(path, wait, "rw" if os.access(path.parent, os.W_OK) else "ro&immutable=1")
 
 
 def configure_for_writing(db: sqlite3.Connection) -> None:
@@ -66,9 +70,9 @@ def identify(db: sqlite3.Connection, path: Path) -> Literal["current", "older", 
     raise OpenMemError(f"{path} is another program's database; give --db or OPENMEM_DB a different path.")
 
 
-def migrate(db: sqlite3.Connection) -> None:
+def migrate(db: sqlite3.Connection, to: int | None = None) -> None:
     """Run the missing steps, each in one transaction with its version."""
-    for version in range(version_of(db), len(MIGRATIONS)):
+    for version in range(version_of(db), to or len(MIGRATIONS)):
         steps = (Path(__file__).parent / "migrations" / f"{MIGRATIONS[version]}.sql").read_text(encoding="utf-8")
         mark = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version + 1};"
         with db:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -28,6 +29,9 @@ def held_by_predecessor(path: Path, memories: list[Memory]) -> list[Path]:
 
 def bring_up_to_date(db: sqlite3.Connection, path: Path, kind: str, adopt: bool) -> None:
     if kind == "older":
+        from openmem.storage.backups import write_backup
+
+        write_backup(db, path, f"{time.strftime('%Y-%m-%d')}-version-{connection.version_of(db)}")
         connection.migrate(db)
         return
     with closing(build_copy(path, adopt)) as new:
@@ -39,6 +43,14 @@ def bring_up_to_date(db: sqlite3.Connection, path: Path, kind: str, adopt: bool)
         db.execute("PRAGMA journal_mode = WAL")
         new.backup(db)  # One transaction: a crash leaves the file as it was.
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def open_unwritable(path: Path) -> sqlite3.Connection:
+    """Open a database in a read-only folder. One that is not up to date is read through a copy that is."""
+    with connection.explaining(path):
+        db = connection.connect_to_read(path) if _kind(path) == "current" else build_copy(path)
+        db.execute("PRAGMA query_only = ON")
+        return db
 
 
 def build_copy(path: Path, adopt: bool = True) -> sqlite3.Connection:
