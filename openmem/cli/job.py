@@ -68,9 +68,9 @@ def _print_summary(report: Report) -> None:
 def _print_plan(report: Report) -> None:
     say("Dry run: nothing was changed. A real run would have done this.", bold=True)
     _print_summary(report)
-    for action, memory, replaced in report.outcomes:
-        click.echo(f"  {'known' if action == 'duplicate' else 'add':<8}{memory_row(memory)}")
-        for old in replaced:
+    for outcome in report.outcomes:
+        click.echo(f"  {'known' if outcome.action == 'duplicate' else 'add':<8}{memory_row(outcome.memory)}")
+        for old in outcome.replaced:
             click.echo(f"  replace {memory_row(old)}")
     for path in report.reduced:
         say(f"  reduce  {path}")
@@ -101,9 +101,7 @@ def _demo(as_json: bool) -> int:
 @verb("recover")
 def recover(run: Invocation) -> None:
     """Rebuild a damaged database from its readable parts and its backup."""
-    from openmem.job import recovery
-
-    result = recovery.recover(run.memory.settings)
+    result = run.memory.recover()
     if run.as_json:
         print_json([result._asdict()])
         return

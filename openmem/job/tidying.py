@@ -49,6 +49,7 @@ def _erase_conversations(job: Job) -> None:
     with job.store.transaction():
         erased = job.store.turns.erase_extracted(with_headless=not job.settings.extract_headless)
     if erased:
-        from openmem.memories.forgetting import forget_memories
+        from openmem.memories.forgetting import Eraser
 
-        forget_memories(job.writer, [])  # Takes the erased text out of the indexes, the backups and the WAL.
+        with Eraser(job.writer).erasing():
+            pass  # Takes the erased text out of the indexes, the backups and the WAL.

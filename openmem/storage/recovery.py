@@ -125,7 +125,7 @@ def _read_again(db: sqlite3.Connection) -> None:
     last = "(SELECT last_turn FROM sessions WHERE id = session)"
     db.execute(f"DELETE FROM stretches WHERE first_turn > {last}")
     db.execute(f"UPDATE stretches SET last_turn = {last} WHERE last_turn > {last}")
-    for cursor in (name for name in schema.columns(db, "sessions") if name.endswith("_to")):
+    for cursor in (name for name in schema.columns(db, "sessions") if name.endswith(("_to", "_turn"))):
         db.execute(f"UPDATE sessions SET {cursor} = min({cursor}, last_turn)")
     cut = "SELECT coalesce(max(last_turn), 0) FROM stretches WHERE session = sessions.id"
     db.execute(f"UPDATE sessions SET cut_to = ({cut})")
