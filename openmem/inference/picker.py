@@ -10,9 +10,10 @@ Kind = Literal["rule", "fact", "decision", "lesson"]
 Reach = Literal["project", "work", "life"]
 
 # Thresholds on `Pick.keep`, chosen by cross-validation (references/models.md).
-SURE = 0.6  # Worth injecting.
-LIKELY = 0.25  # Worth keeping as a suggestion.
-FLAGGED = 0.1  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
+SURE = 0.65  # Worth injecting.
+LIKELY = 0.3  # Worth keeping as a suggestion.
+FLAGGED = 0.25  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
+WIDER = 0.7  # In doubt, a memory stays in the project where it was said.
 
 GRADES = ("nothing", "acceptable", "sure")
 KINDS: tuple[Kind, ...] = ("rule", "fact", "decision", "lesson")
@@ -57,7 +58,8 @@ class Picker:
 def pick_from(row: Sequence[float]) -> Pick:
     _, acceptable, sure, *rest = row
     kinds, reaches = rest[: len(KINDS)], rest[len(KINDS) :]
-    return Pick(sure + acceptable / 2, KINDS[kinds.index(max(kinds))], REACHES[reaches.index(max(reaches))])
+    reach = REACHES[reaches.index(max(reaches))] if reaches[0] < 1 - WIDER else "project"
+    return Pick(sure + acceptable / 2, KINDS[kinds.index(max(kinds))], reach)
 
 
 def is_read(turn: Prompt, span: Span) -> bool:
