@@ -31,7 +31,7 @@ def export(run: Invocation, **options: Any) -> None:
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and change nothing.")
 @click.option("--project", metavar="PROJECT", help="Put what would be global into this project: a folder or a name.")
 def import_(run: Invocation, path: str, dry_run: bool, project: str | None) -> None:
-    """Import an export, a Markdown list, or an agent's own notes."""
+    """Import an export of OpenMem, ChatGPT or Claude.ai, a Markdown list, or an agent's own notes."""
     result = run.memory.import_memories(path, dry_run=dry_run, project=project)
     if run.as_json:
         print_json([result._asdict() | {"added": len(result.added), "dry_run": dry_run}])
@@ -42,9 +42,17 @@ def import_(run: Invocation, path: str, dry_run: bool, project: str | None) -> N
         "updated": result.updated,
         "made history by newer notes": result.replaced,
         "left out because you deleted or corrected them": result.forgotten,
+        "left out because you told the service not to remember them": result.withheld,
     }
-    summary = f"{'Would import' if dry_run else 'Imported'} {count(len(result.added), 'memory', 'memories')}"
+    taken = count(len(result.added), "memory", "memories")
+    if result.conversations is not None:
+        taken = f"{count(result.turns, 'new turn')} from {count(result.conversations, 'conversation')}"
+    summary = f"{'Would import' if dry_run else 'Imported'} {taken}"
     say("; ".join([summary, *(f"{number:,} {label}" for label, number in others.items() if number)]) + ".")
+    if result.turns and not dry_run:
+        say(
+            "`openmem recall` finds them now. The hourly job extracts memories; `openmem compress --force` does it now."
+        )
 
 
 @click.group("space")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from openmem.errors import OpenMemError
 from openmem.memories import validation
+from openmem.memories.fingerprint import fingerprint
 from openmem.memories.reconciling import Standing, reconcile
-from openmem.memories.verdict.judge import fingerprint
 from openmem.memories.writer import Writer
 from openmem.models import Memory
 from openmem.scope import resolve_project
@@ -26,12 +26,13 @@ class Imported(NamedTuple):
     updated: int = 0  # Memories of which the export had a newer copy.
     known: int = 0
     forgotten: int = 0  # Left out, because the person deleted or corrected them here.
+    conversations: int | None = None  # Those of a chat export that had something new.
+    turns: int = 0
+    withheld: int = 0  # Conversations that the person told the service not to remember.
 
 
-def import_memories(writer: Writer, path: str | Path, dry_run: bool = False, project: str | None = None) -> Imported:
-    """Import a file or folder. `project` takes what would be global. A dry run needs a writer on a copy."""
-    if dry_run and not writer.is_rehearsal:
-        raise ValueError("A dry run needs a rehearsing writer.")
+def import_memories(writer: Writer, path: Path, dry_run: bool = False, project: str | None = None) -> Imported:
+    """Import a file or folder. `project` takes what would be global."""
     projects = writer.store.projects()
     home = resolve_project(validation.valid_project(project), projects) if project else None
     records, notes = _read(Path(os.path.abspath(os.path.expanduser(path))), writer, projects)
