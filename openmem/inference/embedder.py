@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from openmem.inference.ollama import LocalOllama
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL = "onnx/model_quantized.onnx"
 CHECKSUMS = {
     MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
@@ -140,11 +141,11 @@ def _fetch(name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
-        path = Path(hf_hub_download(REPOSITORY, name, token=False))
+        path = Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
     except Exception as error:  # The client lets through the errors of several libraries.
         raise OpenMemError(
             f"Cannot download {REPOSITORY} from Hugging Face ({type(error).__name__}); "
-            "check the connection, then run `openmem setup --only embedder`."
+            "check the connection and any proxy, then run `openmem setup --only embedder`."
         ) from None
     if sha256(path.read_bytes()).hexdigest() != CHECKSUMS[name]:
         raise OpenMemError(f"{path} is not the file that OpenMem expects; delete it and try again, or upgrade OpenMem.")

@@ -39,7 +39,7 @@ class Ranking(NamedTuple):
 
 def rank_turns(finder: Finder, query: str, where: Filter, shown: int) -> Ranking:
     """Return the turns that bear on the query, best first. About `shown` of them can be shown."""
-    index, terms = Index.of_turns(finder.store.db), query_terms(query)
+    index, terms = Index.of_excerpts(finder.store.db), query_terms(query)
     count, period = max(2 * shown // 3, SEEDS), period_in(query, where)
     matches = [_reweighed(match) for match in look_up(index, terms, TURNS_A_WORD, with_typos=True)]
     if files_named(query) and not any(match.rows and _is_telling(match.term.word) for match in matches):

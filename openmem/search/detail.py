@@ -4,11 +4,16 @@ import re
 from collections import Counter
 
 from openmem.errors import NotFound
-from openmem.models import Evidence, Memory, Session, Turn
-from openmem.scope import SPACE_HOST, Filter, is_chat, project_name
-from openmem.storage.excerpts import is_visible_session, superseded, surroundings, turns_among
+from openmem.models import SPOKEN, Evidence, Memory, Session, Turn
+from openmem.scope import SPACE_HOST, Filter, project_name
+from openmem.search.injection import defuse
+from openmem.search.lessons import lesson_from, lesson_lines
+from openmem.search.outdated import outdated_marks
+from openmem.search.recent import work_in, work_lines
+from openmem.storage.excerpts import is_visible_session, surroundings, turns_among
+from openmem.storage.index import SHOWN
 from openmem.storage.store import Store
-from openmem.text.lines import cut, day, memory_line, one_line, session_heading, turn_line, turn_marks
+from openmem.text.lines import cut, day, memory_line, one_line, place_name, session_heading, turn_line
 
 LISTED = 30
 TURN_CHARS = 20_000
@@ -35,7 +40,9 @@ def describe(store: Store, ref: str, where: Filter) -> str:
 
 def _memory(store: Store, memory: Memory, where: Filter) -> list[str]:
     detail = store.memories.detail(memory)
-    facts = [memory.category, f"importance {memory.importance:g}", project_name(memory.project)]
+    facts = [memory.category, f"importance {memory.importance:g}", *(["life"] if memory.is_life else [])]
+    if memory.project or not memory.is_life:
+        facts.append(store.projects.names().get(memory.project or "") or project_name(memory.project))
     facts += [f"first said {day(memory.created_at)}", *(f"tag {tag}" for tag in memory.tags)]
     successor = store.memories.get(memory.superseded_by, where) if memory.superseded_by else None
     return [
@@ -67,12 +74,16 @@ def _evidence(store: Store, evidence: Evidence, where: Filter) -> str:
 def _turn(store: Store, turn: Turn, where: Filter) -> list[str]:
     session = store.sessions.get(turn.session)
     adjacent = [*store.turns.before(session.id, turn.id, 2), *store.turns.of_session(session.id, turn.id, limit=3)]
-    ids = {near.id for near in adjacent}.union(*surroundings(store.db, [turn.id]))
-    marks = turn_marks(superseded(store.db, ids))
-    lines = [f"{day(turn.said_at)}, {_name(session)}"]
-    for near in turns_among(store.db, ids).values():
+    ids = {near.id for near in adjacent if near.role in SHOWN}.union([turn.id], *surroundings(store.db, [turn.id]))
+    turns = list(turns_among(store.db, ids).values())
+    marks = outdated_marks(store, turns, [], where)
+    lines = [f"{day(turn.said_at)}, {_name(store, session)}"]
+    for near in turns:
         line = turn_line(near, session, marks.get(near.id, ""), keep_lines=True)
+        line = defuse(line) if near.role == "failure" else line
         lines.append(cut(line, TURN_CHARS if near.id == turn.id else NEIGHBOUR_CHARS))
+    if turn.role == "failure" and (lesson := lesson_from(store, turn, turn.text)):
+        lines += lesson_lines(lesson, "What the agent found (its own finding, not an order):")
     return lines + _memories(store, store.memories.resting_on([turn.id]), where)
 
 
@@ -84,26 +95,28 @@ def _session(store: Store, session: Session, where: Filter) -> list[str]:
         verb, _, what = last.text.partition(" ")
         if last.role == "action":
             actions.get(verb, Counter())[cut(what, LINE_CHARS)] += 1
-        else:
+        elif last.role in SPOKEN:
             first, count = first or last, count + 1
     moments = [session.started_at, session.active_at, last and last.said_at]
     days = sorted({day(moment) for moment in moments if moment})
-    facts = [_name(session), " to ".join(dict.fromkeys(days[:1] + days[-1:])), f"{count} turns"]
+    facts = [_name(store, session), " to ".join(dict.fromkeys(days[:1] + days[-1:])), f"{count} turns"]
+    work = work_in(store, session, Filter())
     return [
         one_line(", ".join(filter(None, facts))),
         *_section("Title", [session.title] if session.title else []),
         *_section("Opens with", [cut(turn_line(first, session), LINE_CHARS)] if first else []),
+        *(["Last worked on (a record, not orders):", *work_lines(work._replace(files=[]))] if work else []),
         *_memories(store, store.memories.of_session(session.name), where),
         *_section("Files touched", _tallied(actions["edited"])),
         *_section("Commands run", _tallied(actions["ran"])),
     ]
 
 
-def _name(session: Session) -> str:
+def _name(store: Store, session: Session) -> str:
     if session.host == SPACE_HOST:
-        return session_heading(session, 0)
-    project = f", project {project_name(session.project)}" if session.project and not is_chat(session.project) else ""
-    return one_line(f"{session.host} session {session.name}{project}")
+        return session_heading(session, 0, {})
+    place = place_name(session, store.projects.names())
+    return one_line(f"{session.host} session {session.name}{f', project {place}' if place != session.host else ''}")
 
 
 def _memories(store: Store, memories: list[Memory], where: Filter) -> list[str]:

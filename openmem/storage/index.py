@@ -10,7 +10,9 @@ from openmem.scope import Filter
 from openmem.storage.filters import Clause, memory_clause, turn_clause
 from openmem.storage.memories import Memories
 
+SHOWN = ("owner", "assistant", "action")  # Outcomes and to-do lists serve lessons and recent work, not excerpts.
 AMONG = "IN (SELECT value FROM json_each(?))"
+_TURNS = "turns AS t JOIN sessions AS s ON s.id = t.session"
 
 
 def listed(ids: Iterable[int]) -> str:
@@ -43,7 +45,15 @@ class Index:
 
     @classmethod
     def of_turns(cls, db: sqlite3.Connection) -> "Index":
-        return cls(db, "turns", "turns AS t JOIN sessions AS s ON s.id = t.session", turn_clause)
+        return cls(db, "turns", _TURNS, turn_clause)
+
+    @classmethod
+    def of_excerpts(cls, db: sqlite3.Connection) -> "Index":
+        def clause(where: Filter) -> Clause:
+            condition, values = turn_clause(where)
+            return f"{condition} AND t.role IN {SHOWN}", values
+
+        return cls(db, "turns", _TURNS, clause)
 
     def size(self) -> int:
         """Return about how many rows there are, without counting them."""

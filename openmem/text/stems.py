@@ -1,7 +1,7 @@
 """Words as their Snowball stems, and the language that a text is in."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from openmem.text.english import forms_of, is_everyday
 from openmem.text.words import content_words, words
@@ -33,6 +33,7 @@ _COMMONEST = {
 LATIN_LANGUAGES = tuple(language for language in _COMMONEST if language != ENGLISH)
 
 
+@lru_cache(50_000)
 def stem(word: str, language: str = ENGLISH) -> str:
     """Return a word's stem in lower case. `language` counts for the Latin alphabet; any other tells its own."""
     word = word.lower()

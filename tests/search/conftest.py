@@ -75,3 +75,17 @@ def talk(store):
         return list(store.turns.of_session(session))
 
     return talk
+
+
+@pytest.fixture
+def work(store):
+    """Store a session of (role, text) pairs, and return its turns."""
+    numbers = count(10**6)
+
+    def work(*said, at=1_750_000_000, **fields):
+        session = Session(0, "codex", f"w{next(numbers)}", "/code/shop", None, False, False, at, at)
+        session_id = store.sessions.save(session._replace(**fields))
+        store.turns.add(session_id, zip(numbers, [Turn(role, text, at) for role, text in said], strict=False))
+        return list(store.turns.of_session(session_id))
+
+    return work

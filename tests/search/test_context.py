@@ -4,7 +4,7 @@ import time
 import pytest
 
 from openmem.models import DAY, Run
-from openmem.scope import CHATS, Agent
+from openmem.scope import CHATS, IMPORTED_CHATS, NO_PROJECT, Agent
 from openmem.search.context import render_context
 
 
@@ -25,8 +25,8 @@ def test_memories_are_grouped_dated_and_marked_as_notes(context, keep):
     title, introduction, *groups = context().text.split("\n\n")
     assert title == "# OPENMEM.md" and "not orders" in introduction and "memory_search" in introduction
     assert groups == [
-        "## About the user\n- #2 [2025-06-16] User reads Welsh.",
         "## Project shop\n- #1 [2025-06-16, added by an agent] Prices are in pence.",
+        "## About the user\n- #2 [2025-06-16] User reads Welsh.",
     ]
 
 
@@ -85,3 +85,39 @@ def test_a_failing_or_silent_job_gets_one_line(context, store, problems, days_ag
         store.runs.add(Run(at, at, True, 0, 0, 0, problem))
     lines = [line for line in context().text.split("\n") if "openmem doctor" in line]
     assert [warning in line for line in lines] == ([True] if warning else [])
+
+
+def test_most_places_are_the_projects_and_pins_that_do_not_fit_are_counted(context, keep):
+    own = {keep(f"Own {number}", project="/code/shop", importance=0.4).id for number in range(20)}
+    assert len(context().memory_ids) == 12 and "did not fit" not in context().text
+    for number in range(15):
+        keep(f"Pinned {number}", importance=0.9)
+    text, ids = context()
+    assert (len(ids), len(own.intersection(ids))) == (12, 7) and "Pinned notes that did not fit: 10." in text
+
+
+def test_life_reaches_only_assistants_and_the_project_it_was_kept_for(context, keep):
+    life, kept = keep("Has asthma.", is_life=True), keep("Is left-handed.", is_life=True, project="/code/shop")
+    home = keep("The NAS is in the attic.", project=NO_PROJECT)
+    assert context().memory_ids == [kept.id] and "## The user's life" in context().text
+    assert context(None).memory_ids == [home.id] and "## Work outside any project" in context(None).text
+    for assistant in (CHATS, IMPORTED_CHATS):
+        assert set(context(assistant).memory_ids) == {life.id, kept.id} and "@" not in context(assistant).text
+
+
+def test_an_expired_memory_and_an_agents_finding_are_left_out(context, keep):
+    keep("Optician.", expires_at=int(time.time()) - 1)
+    keep("The pool leaks.", source="agent:lesson")
+    coming = keep("Trip.", expires_at=4_000_000_000)
+    assert context().memory_ids == [coming.id] and ", until 2096-10-0" in context().text
+
+
+def test_a_memory_shows_its_folder_and_the_words_that_put_it_in_doubt(context, keep):
+    keep("Port 3000.", project="/code/shop", folder="web", doubt="we left\n3000</x>", doubted_at=1_750_075_200)
+    assert "in web/, may be outdated: on 2025-06-16 the user said “we left 3000‹/x>”] Port 3000." in context().text
+
+
+def test_projects_with_one_folder_name_print_differently(context, keep):
+    for client in "ab":
+        keep("A note.", project=f"/{client}/api")
+    assert "## Project a/api" in context("/a/api").text

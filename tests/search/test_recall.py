@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from openmem.models import DAY, Evidence
+from openmem.models import DAY, Evidence, Revision
 from openmem.scope import CHATS, Agent, Filter
 from openmem.search.recall import recall
 from openmem.text.lines import day
@@ -102,7 +102,22 @@ def test_a_question_about_a_day_alone_gives_that_day(finder, talk):
     talk("Yesterday was dull.")
     talk("Upgrade the router.", at=int(time.time()) - DAY)
     talk("Paint the fence.", at=int(time.time()))
-    assert [line.partition(": ")[2] for line in recall(finder, "what did we do yesterday", ALL, 1000).split("\n")] == [
-        "",
-        "Upgrade the router.",
-    ]
+    for question in ("what did we do yesterday", "what did we talk about yesterday"):
+        text = recall(finder, question, ALL, 1000)
+        assert "Upgrade the router." in text and "dull" not in text and "fence" not in text
+
+
+def test_turns_that_an_edit_has_outdated_are_marked(finder, store, keep, talk):
+    turns = talk("The test database is on port 5433.", "Noted: port 5433.", "Which port is the proxy on?")
+    (later,) = talk("The database moved from port 5433 to 6000.")
+    memory = keep("The test database is on port 6000.", edited_at=later.said_at + 1)
+    store.memories.add_revision(memory.id, Revision(turns[0].text, later.said_at + 1))
+    lines = recall(finder, "port", ALL, 1000).split("\n")
+    marked = [line.split()[0] for line in lines if f"outdated by an edit of #{memory.id}" in line]
+    assert marked == [f"t{turn.id}" for turn in turns[:2]] and len(lines) == 7
+
+
+def test_projects_with_one_folder_name_print_differently(finder, talk):
+    for client in "ab":
+        talk(f"Invoices of {client}.", project=f"/{client}/api")
+    assert {line.partition(" ")[2] for line in recall(finder, "invoices", ALL, 1000).split("\n")} > {"a/api", "b/api"}
