@@ -18,7 +18,7 @@ def decode_into_fts(history, database):
         content: str | list[Block] = ""
 
     class Record(msgspec.Struct):
-        message: Message
+        message: Message = msgspec.field(default_factory=Message)
 
     decode = msgspec.json.Decoder(Record).decode
     db = sqlite3.connect(database)
@@ -63,7 +63,7 @@ def top_up(total):
     with OpenMem() as memory, memory._writer.changing():
         said = [turn.text for turn in memory._store.turns.select("t.role IN ('owner', 'assistant') LIMIT 100000")]
         sentences = [part for text in said for part in text.split(". ") if 30 < len(part) < 200 and "?" not in part]
-        projects = [None, None, *memory._store.projects()]
+        projects = [None, None, *memory._store.projects.stored_keys()]
         for _ in range(int(total) - memory.stats().total_memories):
             at = int(time.time() - chance.random() * 365 * DAY)
             details = (chance.choice(CATEGORIES), chance.randrange(3, 9) / 10, chance.choice(projects), (), "manual")

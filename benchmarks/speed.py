@@ -1,4 +1,4 @@
-"""Time OpenMem through every interface, as ratios to baselines of the same run. See references/speed.md."""
+"""Time OpenMem through every interface, as ratios to baselines of the same run. See references/figures.md."""
 
 import argparse
 import json
@@ -12,6 +12,8 @@ import time
 from itertools import cycle
 from pathlib import Path
 
+from tests.transcripts import write
+
 ROOT = Path(__file__).resolve().parent.parent
 OPENMEM = str(Path(sys.executable).with_name("openmem"))
 B = [sys.executable, "-c", "import click, sqlite3, json"]
@@ -19,6 +21,8 @@ SIZES = {"small": (10, 100), "year": (1_000, 10_000), "large": (10_000, 100_000)
 REPEATS = 21
 CALLS = 200
 PROJECT = "/home/user/project3"  # One of the folders that the generated sessions work in.
+ERROR = "Exit code 1\nModuleNotFoundError: No module named 'yaml'"
+HELLO = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}) + "\n"
 
 
 class Bench:
@@ -29,7 +33,7 @@ class Bench:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("OPENMEM_", "XDG_"))}
         self.env.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         self.env |= {"HOME": str(home), "XDG_DATA_HOME": scripts_data, "OPENMEM_DB": str(home / "db/openmem.db")}
-        self.env |= {"OPENMEM_EXTRACTOR": "heuristic", "OPENMEM_MODEL_MINUTES": "600"}
+        self.env |= {"OPENMEM_EXTRACTOR": "builtin", "OPENMEM_MODEL_MINUTES": "600"}
 
     def run(self, command, given=""):
         """Return the seconds, the peak megabytes and the output."""
@@ -61,7 +65,7 @@ class Bench:
 
     def event(self, name):
         about = {"session_id": os.urandom(8).hex(), "cwd": PROJECT, "source": "startup"}
-        return json.dumps(about | {"hook_event_name": name, "prompt": next(self.questions)})
+        return json.dumps(about | {"hook_event_name": name, "prompt": next(self.questions), "error": ERROR})
 
     def installed_hook(self):
         """Return the command that setup gives Claude Code, in the shell that the host runs it with."""
@@ -74,18 +78,37 @@ class Bench:
         script = [sys.executable, str(ROOT / "scripts/mem.py")]
         self.in_b(f"Idle hourly run, {mode}", lambda: [OPENMEM, "compress"])
         self.in_b(f"Session-start hook, {mode}", lambda: hook, lambda: self.event("SessionStart"))
-        self.in_b(
-            f"The same, typed by hand, {mode}",
-            lambda: [OPENMEM, "hook", "claude-code"],
-            lambda: self.event("SessionStart"),
-        )
         self.in_b(f"Prompt hook, {mode}", lambda: hook, lambda: self.event("UserPromptSubmit"))
-        for through, program in (("", [OPENMEM]), (" through scripts/", script)):
-            self.in_b(f"`list`{through}, {mode}", lambda program=program: [*program, "list"])
-            for verb in ("search", "recall", "add"):
-                self.in_b(
-                    f"`{verb}`{through}, {mode}", lambda start=(*program, verb): [*start, self.text_for(start[-1])]
-                )
+        for verb in ("search", "recall", "add"):
+            self.in_b(f"`{verb}`, {mode}", lambda verb=verb: [OPENMEM, verb, self.text_for(verb)])
+        if mode == "words":  # The embedder has no part in these.
+            for verb in ("list", "recent", "projects", "config"):
+                self.in_b(f"`{verb}`", lambda verb=verb: [OPENMEM, verb])
+            self.in_b("`search` through scripts/", lambda: [*script, "search", self.text_for("search")])
+            self.in_b("Failed-command hook", lambda: hook, lambda: self.event("PostToolUseFailure"))
+            self.in_b("MCP server, start to first answer", lambda: [OPENMEM, "mcp"], lambda: HELLO)
+        self.hand_over(mode, hook)
+
+    def hand_over(self, mode, hook):
+        """Time the end-of-turn hook, and how long it is until another agent is told what was said."""
+        hooks, waits = [], []
+        for number in range(5):
+            word = f"{mode}{number}x"
+            said = [f"Remember that the {word} cluster is off limits.", ("assistant", "Noted.")]
+            chat = write("claude-code", self.home, said, time.time() - 30, folder=PROJECT)
+            ended = {"hook_event_name": "Stop", "session_id": chat.session, "transcript_path": str(chat.path)}
+            start = time.perf_counter()
+            hooks.append(self.run(hook, json.dumps(ended | {"cwd": PROJECT}))[0])
+            while word not in self.run([OPENMEM, "list", "--order=recent", "--project", PROJECT])[2]:
+                if time.perf_counter() - start > 60:
+                    raise SystemExit("The end of a turn brought no memory")
+                time.sleep(0.1)
+            waits.append(time.perf_counter() - start)
+            time.sleep(2)
+        base = statistics.median(self.run(B)[0] for _ in hooks)
+        ours = statistics.median(hooks)
+        self.figures[f"End-of-turn hook, {mode}"] = f"{ours / base:.2f} B ({ours * 1000:.0f} ms)"
+        self.figures[f"From there to a stored memory, {mode}"] = f"{statistics.median(waits):.1f} s"
 
     def text_for(self, verb):
         question = next(self.questions)
@@ -121,7 +144,9 @@ class Bench:
 
     def measure(self, generator, sessions, memories, with_embedder):
         seed = random.randrange(10**6)
-        self.run([sys.executable, str(generator), str(self.home), f"--sessions={sessions}", f"--seed={seed}"])
+        program = [generator] if generator else ["-m", "benchmarks.history"]
+        arguments = [self.home, f"--sessions={sessions}", f"--seed={seed}"]
+        subprocess.run([sys.executable, *program, *arguments], cwd=ROOT, check=True)
         os.sync()
         bare = min(self.baseline("decode_into_fts", self.home, self.home / f"bare{n}.db")[0] for n in range(2))
         self.long_job("First run, words (× a bare loop into FTS5)", bare)
@@ -141,10 +166,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help="large needs 10 GB of disk")
     parser.add_argument("--words-only", action="store_true")
-    parser.add_argument("--generator", type=Path, default=ROOT.parent / "shared/tools/history.py")
+    parser.add_argument("--generator", type=Path, help="a script to use in place of benchmarks/history.py")
     options = parser.parse_args()
-    if not options.generator.exists():
-        parser.error(f"{options.generator} is missing; name the history generator with --generator")
     columns = {}
     with tempfile.TemporaryDirectory() as scripts_data:
         for sessions, memories in map(SIZES.get, options.sizes):

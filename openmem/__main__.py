@@ -6,7 +6,7 @@ import sys
 def main() -> None:
     # Collecting garbage during imports, and taking every module apart at exit, would be a fifth of a command's time.
     gc.set_threshold(100_000)
-    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
+    if sys.argv[1:2] == ["hook"] and {"--help", "-h"}.isdisjoint(sys.argv):
         from openmem.hooks.main import main as hook
 
         hook(sys.argv[2:])  # Hooks run on every prompt, so they do not wait for click to load.

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from openmem import scope
 from openmem.errors import NotFound, OpenMemError
+from openmem.files import stamp_of
 from openmem.memories import validation
 from openmem.memories.validation import printable as printable
 from openmem.memories.validation import valid_id as valid_id
@@ -21,7 +22,7 @@ from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope
 from openmem.settings import Settings, load_settings
 from openmem.storage.connection import explaining
 from openmem.storage.memories import ORDERS
-from openmem.storage.pauses import UNTIL_RESUMED
+from openmem.storage.pauses import UNTIL_RESUMED as UNTIL_RESUMED
 from openmem.storage.spaces import has_spaces
 from openmem.storage.store import Store
 
@@ -30,11 +31,15 @@ if TYPE_CHECKING:
     from openmem.job.recovery import Recovered
     from openmem.job.report import Report
     from openmem.job.sessions import Sessions
-    from openmem.memories.forgetting import Forgotten
-    from openmem.memories.projects import Project, Projects
+    from openmem.memories.forgetting import Forgotten as Forgotten
+    from openmem.memories.projects import Project as Project
+    from openmem.memories.projects import Projects
+    from openmem.memories.review import Review
     from openmem.memories.writer import Writer
     from openmem.models import Progress
+    from openmem.search.browsing import Browser
     from openmem.search.finder import Finder
+    from openmem.search.recent import Work
     from openmem.spaces.spaces import Spaces
     from openmem.transfer.importing import Imported
 
@@ -52,6 +57,7 @@ class OpenMem:
 
     def __init__(self, db: str | Path | None = None, *, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings(db=db)
+        self._config_stamp = stamp_of(self.settings.config)
         self.agent: Agent | None = None
         self._folder: str | None = None  # Where that agent works.
 
@@ -67,10 +73,15 @@ class OpenMem:
         for name in ("_store", "_finder", "_writer"):
             vars(self).pop(name, None)
 
-    def reopen_if_replaced(self) -> None:
-        """For a process that outlives a recovery or an upgrade, and must not write to the old file or schema."""
+    def refresh(self) -> None:
+        """For a process that outlives a change of settings, a recovery or an upgrade."""
+        if (stamp := stamp_of(self.settings.config)) != self._config_stamp:
+            self.settings, self._config_stamp = load_settings(db=self.settings.db), stamp
+            self.close()
         if "_store" in vars(self) and self._store.is_outdated():
             self.close()
+
+    reopen_if_replaced = refresh
 
     @cached_property
     def _store(self) -> Store:
@@ -109,13 +120,25 @@ class OpenMem:
     def projects(self) -> Projects:
         from openmem.memories.projects import Projects
 
-        return Projects(self._writer)
+        return Projects(self._store, self.together)
 
     @property
     def config(self) -> Config:
         from openmem.config import Config
 
         return Config(self.settings)
+
+    @property
+    def browse(self) -> Browser:
+        from openmem.search.browsing import Browser
+
+        return Browser(self._finder)
+
+    @property
+    def review(self) -> Review:
+        from openmem.memories.review import Review
+
+        return Review(self._writer, self.update)
 
     def together(self) -> AbstractContextManager[None]:
         """Make all of a block's changes, or none."""
@@ -186,11 +209,14 @@ class OpenMem:
         replaces: int | None = None,
     ) -> Outcome:
         """Store a memory. The person's is for every agent unless they say otherwise; an agent's stays where it is."""
-        from openmem.memories.permissions import MOST_FOR_AN_AGENT
+        from openmem.memories.permissions import MOST_FOR_AN_AGENT, may_touch
         from openmem.memories.reconciling import Standing, Statement
 
         content, importance = validation.valid_content(content), validation.valid_importance(importance)
         place, package = self._agents_place(self.agent, project) if self.agent else (self._place(project, reach), None)
+        outdated = [self._existing(replaces)] if replaces else []
+        if outdated and not (project or reach) and (not self.agent or may_touch(self.agent, outdated[0])):
+            place, package = Place(outdated[0].project, outdated[0].is_life), outdated[0].folder
         statement = Statement(
             content=content,
             category=validation.valid_category(category),
@@ -209,7 +235,6 @@ class OpenMem:
             expires_at=validation.valid_expiry(expires) if expires else None,
             heard_by=self.agent,
         )
-        outdated = [self._existing(replaces)] if replaces else []
         with self._writer.changing([statement if reconcile else content]):
             if reconcile or outdated:
                 return self._writer.remember(statement, replaces=outdated)
@@ -239,6 +264,17 @@ class OpenMem:
         return recall(
             self._finder, validation.printable(query), self.where(**filters), validation.valid_limit(max_chars)
         )
+
+    def recent(self, limit: int = 5, **filters: Any) -> builtins.list[Work]:
+        """Return the latest sessions' work, newest first."""
+        from openmem.search.recent import recent_work
+
+        return recent_work(self._store, self.settings, self.where(**filters), validation.valid_limit(limit))
+
+    def render_recent(self, works: builtins.list[Work]) -> str:
+        from openmem.search.recent import render_work
+
+        return render_work(self._store, works)
 
     def list(
         self, limit: int = 10, order: str = "importance", offset: int = 0, **filters: Any
@@ -345,6 +381,16 @@ class OpenMem:
             alone = self.settings._replace(exclude=(added,))
             return [each for each in self.projects.all() if any(map(alone.excludes_project, [each.key, *each.folders]))]
 
+    def exclude_own_folder(self) -> str:
+        """Exclude the repository or folder in which this agent works, and return it."""
+        from openmem.checkout import checkout_of
+
+        if not (self._folder and (checkout := checkout_of(self._folder))):
+            raise OpenMemError(
+                "This is no project's folder. The user can say “off the record”, or run `openmem pause`."
+            )
+        return str(self.config.exclude(checkout.root))
+
     def idle_exclusions(self) -> builtins.list[Path]:
         """Return the exclusions that match no folder, and so may be mistyped."""
         from openmem.exclusions import matches_nothing
@@ -382,11 +428,14 @@ class OpenMem:
             raise OpenMemError(f"Unknown format {format!r}; use json or md.")
         return (export_json if format == "json" else export_markdown)(self._store, self.where(**filters))
 
-    def import_memories(self, path: str | Path, dry_run: bool = False, project: str | None = None) -> Imported:
-        from openmem.transfer.importing import import_memories
+    def import_memories(
+        self, path: str | Path, dry_run: bool = False, project: str | None = None, progress: Progress | None = None
+    ) -> Imported:
+        from openmem.job.importing import import_path
+        from openmem.job.report import no_progress
 
         with self._rehearsal() if dry_run else nullcontext(self) as memory:
-            return import_memories(memory._writer, Path(path), dry_run, project)
+            return import_path(memory._writer, Path(path), project, progress or no_progress)
 
     def context(self, project: str = ".") -> str:
         """Return OPENMEM.md as an agent in this project gets it."""

@@ -137,6 +137,7 @@ class Outcome(NamedTuple):
     action: Literal["added", "duplicate", "outdated"]
     memory: Memory
     replaced: tuple[Memory, ...] = ()
+    doubted: tuple[Memory, ...] = ()  # What it may outdate, but did not replace.
 
 
 class Run(NamedTuple):

@@ -134,8 +134,12 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
 VARIABLES = {name: f"OPENMEM_{name.upper()}" for name in _FORMS}
 
 
+def config_file() -> Path:
+    return _path(os.environ.get("OPENMEM_CONFIG") or _user_folder("config") / "config.toml")
+
+
 def load_settings(**flags: Any) -> Settings:
-    config = _path(os.environ.get("OPENMEM_CONFIG") or _user_folder("config") / "config.toml")
+    config = config_file()
     values: dict[str, Any] = {}
     for name, value, where in given_settings(config, flags):
         parsed = parse_setting(name, value, where)

@@ -5,15 +5,25 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from openmem.api import OpenMem
+from openmem.api import OpenMem, valid_id
 from openmem.errors import NotFound, OpenMemError
-from openmem.memories.validation import valid_id
+from openmem.host_names import HOST_NAMES
 from openmem.models import Memory
+from openmem.text.lines import day
 
-Category = Annotated[str, Meta(description="fact, insight, preference, correction, event or general")]
-Importance = Annotated[float, Meta(description="0 to 1. From 0.9 always injected, at 0.2 or less never.")]
-Project = Annotated[str, Meta(description='Leave out for this project and global memories; "*" adds other projects.')]
-Home = Annotated[str, Meta(description='Leave out to decide by the text, or give "global" or a project.')]
+Category = Annotated[
+    str, Meta(description="preference (a rule), fact, insight (a decision or a cause), correction, event or general")
+]
+Importance = Annotated[
+    float, Meta(description="0.5 as a rule, 0.7 for a firm rule, 0.2 if unsure. Only the user pins.")
+]
+Project = Annotated[
+    str, Meta(description='Leave out for this project and the user\'s ways of working; "*" adds others.')
+]
+Home = Annotated[
+    str, Meta(description="Leave out: a memory is kept where you work, and widened if the user's words allow.")
+]
+Expiry = Annotated[str, Meta(description='When it stops being true, such as 2026-03-01 or "in 2 weeks"; or "never".')]
 When = Annotated[str, Meta(description='A date or a phrase, such as 2026-03-01 or "last week".')]
 NOTHING = "Nothing stored bears on that."
 MAX_IDS = 20
@@ -32,7 +42,7 @@ class Filtered(Tool, kw_only=True):
     project: Project = ""
     category: Category = ""
     tags: Annotated[list[str], Meta(description="Only memories with all of these tags.")] = []
-    host: Annotated[str, Meta(description="openclaw, claude-code, codex or gemini-cli")] = ""
+    host: Annotated[str, Meta(description=", ".join(HOST_NAMES))] = ""
     since: When = ""
     until: When = ""
 
@@ -42,13 +52,19 @@ class Filtered(Tool, kw_only=True):
 
 
 class Add(Tool, kw_only=True):
-    """Store one durable fact, preference, decision or correction as a short sentence that stands alone. A duplicate is merged, and an outdated memory is replaced but kept as history."""  # noqa: E501
+    """Store one thing that the user said and a new session would need: a standing rule or preference (also when it
+    comes as a correction or a complaint), a decision with its reason, or a lasting fact about them or their systems.
+    Write one sentence that stands alone, in their language and close to their words, with names and absolute dates.
+    Do not store the task in hand or the details of a feature being built, anything in the code, your own findings,
+    pasted text, secrets, or what OpenMem told you. Most messages hold nothing to store."""
 
     name = "memory_add"
     effect = "adds"
     content: str
     category: Category = "general"
     importance: Importance = 0.5
+    replaces: Annotated[int | str, Meta(description="The id of the memory that this makes untrue, if any.")] = ""
+    expires: Expiry = ""
     project: Home = ""
     tags: list[str] = []
     source: str = ""
@@ -56,7 +72,7 @@ class Add(Tool, kw_only=True):
     check_duplicate: bool = True
 
     def run(self, memory: OpenMem) -> str:
-        action, stored, replaced = memory.add(
+        action, stored, replaced, doubted = memory.add(
             self.content,
             self.category,
             self.importance,
@@ -65,13 +81,17 @@ class Add(Tool, kw_only=True):
             source=self.source,
             session_id=self.session_id,
             reconcile=self.check_duplicate,
+            expires=self.expires,
+            replaces=valid_id(self.replaces) if self.replaces else None,
         )
         result = {"added": action != "duplicate", "id": stored.id, "category": stored.category}
-        result |= {"importance": stored.importance, "project": stored.project}
+        result |= {"importance": stored.importance, "project": stored.project, "reach": stored.reach}
         if action == "duplicate":
             result |= {"updated": True, "note": "Already known; counted as said again.", "existing": stored.content}
         if not stored.is_live:
             result |= {"note": f"Kept as history: #{stored.superseded_by} was said later and replaces it."}
+        if doubted:
+            result |= {"in_doubt": list(map(_record, doubted)), "note": "Those stay until the user settles them."}
         return _json(**result, **({"replaced": list(map(_record, replaced))} if replaced else {}))
 
 
@@ -95,6 +115,20 @@ class Recall(Filtered, kw_only=True):
 
     def run(self, memory: OpenMem) -> str:
         return memory.recall(self.query, min(self.max_chars, MAX_CHARS), **self.filters()) or NOTHING
+
+
+class Recent(Tool, kw_only=True):
+    """Say what was done lately and what is left, by session: what was asked, how it ended, files and open items."""
+
+    name = "memory_recent"
+    project: Project = ""
+    since: When = ""
+    until: When = ""
+    limit: int = 5
+
+    def run(self, memory: OpenMem) -> str:
+        found = memory.recent(min(self.limit, 30), project=self.project, since=self.since, until=self.until)
+        return memory.render_recent(found) or "No work is recorded there in that time."
 
 
 class Get(Tool, kw_only=True):
@@ -129,7 +163,7 @@ class List(Filtered, kw_only=True):
 
 
 class Update(Tool, kw_only=True):
-    """Change a memory. Its earlier wording is kept as history."""
+    """Fix a memory. Its earlier wording is kept as history. What the user wrote or pinned only they can change."""
 
     name = "memory_update"
     effect = "destroys"
@@ -139,6 +173,7 @@ class Update(Tool, kw_only=True):
     importance: Importance | None = None
     project: Home | None = None
     tags: list[str] | None = None
+    expires: Expiry | None = None
 
     def run(self, memory: OpenMem) -> str:
         changed = memory.update(
@@ -148,6 +183,7 @@ class Update(Tool, kw_only=True):
             self.importance,
             project=self.project or None,
             tags=self.tags,
+            expires=self.expires,
         )
         return _json(updated=True, memory=_record(changed))
 
@@ -160,8 +196,21 @@ class Delete(Tool, kw_only=True):
     id: int | str
 
     def run(self, memory: OpenMem) -> str:
-        memory.delete(valid_id(self.id))
-        return _json(deleted=True, id=valid_id(self.id))
+        still_in = memory.delete(valid_id(self.id)).still_in
+        remains = {"still_in": still_in, "note": "Tell the user that these still hold the words."} if still_in else {}
+        return _json(deleted=True, id=valid_id(self.id), **remains)
+
+
+class Exclude(Tool, kw_only=True):
+    """Stop remembering this project: from now on nothing is read, given or stored here. Only when the user asks."""
+
+    name = "memory_exclude"
+    effect = "destroys"
+
+    def run(self, memory: OpenMem) -> str:
+        folder = memory.exclude_own_folder()
+        note = "What was stored stays. Tell the user that `openmem exclude .` here offers to forget it."
+        return _json(excluded=folder, note=note)
 
 
 class Stats(Tool, kw_only=True):
@@ -174,7 +223,9 @@ class Stats(Tool, kw_only=True):
         return _json(**memory.stats(project=self.project)._asdict())
 
 
-TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Add, Search, Recall, Get, List, Update, Delete, Stats)}
+TOOLS: dict[str, type[Tool]] = {
+    tool.name: tool for tool in (Add, Search, Recall, Recent, Get, List, Update, Delete, Exclude, Stats)
+}
 
 
 def _json(**result: Any) -> str:
@@ -188,4 +239,9 @@ def _listing(memories: list[Memory]) -> str:
 def _record(memory: Memory) -> dict[str, Any]:
     names = ("id", "content", "category", "importance", "source", "project", "tags", "created_at", "updated_at")
     record = {name: getattr(memory, name) for name in (*names, "access_count")}
-    return record | ({"space": memory.space} if memory.space else {})
+    extras = {"space": memory.space, "folder": memory.folder, "is_suggestion": memory.is_suggestion}
+    if memory.expires_at:
+        extras["expires"] = day(memory.expires_at - 1)
+    if memory.doubt:
+        extras["may_be_outdated_by"] = f"{memory.doubt} ({day(memory.doubted_at or 0)})"
+    return record | {"reach": memory.reach} | {name: value for name, value in extras.items() if value}

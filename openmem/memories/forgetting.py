@@ -37,6 +37,7 @@ class Eraser:
         self.sessions: list[Session] = []
         self.orphans: set[int] = set()
         self.originals: set[int] = set()  # Sessions that keep turns which a forgotten fork repeated.
+        self.unreached: list[Path] = []  # Backups that could not be changed.
         self.is_flushed = True
 
     @contextmanager
@@ -51,7 +52,7 @@ class Eraser:
             self.store.optimize()
         if not self.writer.is_rehearsal:
             with locking(self.writer.settings.folder):
-                carry_into_backups(self.store, self.scrubber.requoted | set(self.deleted))
+                self.unreached = carry_into_backups(self.store, self.scrubber.requoted | set(self.deleted))
             self.is_flushed = self.store.empty_wal(wait=3)
 
     def delete(self, doomed: Memory) -> None:
@@ -84,7 +85,7 @@ class Eraser:
     def result(self) -> Forgotten:
         orphans = map(self.store.memories.get, sorted(self.orphans - self.deleted.keys()))
         gone = {session.id for session in self.sessions}
-        still_in = sorted(map(str, set(self._holders(gone))))
+        still_in = sorted(map(str, {*self._holders(gone), *self.unreached}))
         for original in map(self.store.sessions.get, sorted(self.originals - gone)):
             still_in.append(f"session {original.name}, which keeps the turns that the two share")
         if not self.is_flushed:

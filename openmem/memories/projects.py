@@ -1,12 +1,14 @@
 """The person's projects: listing them, and joining two."""
 
 import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from openmem.errors import NotFound, OpenMemError
 from openmem.memories.validation import valid_project
-from openmem.memories.writer import Writer
 from openmem.scope import is_chat
+from openmem.storage.store import Store
 
 
 class Project(NamedTuple):
@@ -22,9 +24,9 @@ class Project(NamedTuple):
 
 
 class Projects:
-    def __init__(self, writer: Writer) -> None:
-        self._writer = writer
-        self._stored = writer.store.projects
+    def __init__(self, store: Store, changing: Callable[[], AbstractContextManager[None]]) -> None:
+        self._stored = store.projects
+        self._changing = changing
 
     def all(self) -> list[Project]:
         memories, sessions = self._stored.counts()
@@ -46,7 +48,7 @@ class Projects:
     def merge(self, source: str, target: str) -> Project:
         """Move all of one project into another, where what is said in its folders goes from now on."""
         key = self.named(source).key
-        with self._writer.changing():
+        with self._changing():
             into = self._stored.resolve(valid_project(target), to_write=True)
             if into is None or is_chat(key) or is_chat(into):
                 raise OpenMemError("Only code projects can be merged; to move a memory, use `openmem update --reach`.")

@@ -56,15 +56,7 @@ class Projects:
         return self.stored_keys()
 
     def stored_keys(self) -> list[str]:
-        # Stepping from one project to the next reads one index entry for each, not one for each memory.
-        rows = self.db.execute(
-            f"""WITH RECURSIVE known (key) AS (
-                SELECT '' UNION ALL
-                SELECT (SELECT min(project) FROM memories WHERE project > key) FROM known WHERE key NOT NULL)
-            SELECT key FROM known WHERE key > ''
-            UNION SELECT project FROM sessions AS s WHERE project NOT NULL AND {IS_REMEMBERED}"""
-        )
-        return [project for (project,) in rows]
+        return sorted({*self._distinct("memories", "1"), *self._distinct("sessions AS s", IS_REMEMBERED)})
 
     def names(self) -> dict[str, str]:
         """Return a name for each key: its folder's, with as many parents as tell it from the others."""
@@ -189,6 +181,15 @@ class Projects:
         if any(identity):
             self._save(_Folder(key, key, identity, None))
         return key
+
+    def _distinct(self, rows: str, condition: str) -> list[str]:
+        # Stepping from one project to the next reads one index entry for each, not one for each row.
+        query = f"""WITH RECURSIVE known (key) AS (
+                SELECT '' UNION ALL
+                SELECT (SELECT min(project) FROM {rows} WHERE project > key AND {condition})
+                FROM known WHERE key NOT NULL)
+            SELECT key FROM known WHERE length(key)"""
+        return [key for (key,) in self.db.execute(query)]
 
     def _enter(self, checkout: Checkout) -> _Folder:
         root, identity = checkout.root, _identify(checkout)

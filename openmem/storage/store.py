@@ -1,5 +1,6 @@
 """The database, opened for writing, for reading or for a rehearsal."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -37,6 +38,10 @@ class Store:
         """Open the database, first creating, adopting or migrating it if need be."""
         from openmem.files import locking, make_private_folder
 
+        if path.exists() and not os.access(path.parent, os.W_OK):
+            from openmem.storage.creation import open_unwritable
+
+            return cls(open_unwritable(path), path)
         make_private_folder(path.parent)
         # SQLite's own waiting does not cover two processes that switch one new file to WAL.
         with locking(path.parent), connection.explaining(path):
@@ -63,6 +68,16 @@ class Store:
                 return cls(db, path)
         db.close()
         return None
+
+    @classmethod
+    def open_to_read(cls, path: Path) -> "Store | None":
+        """Like `open_read_only`, but first migrate a database that the last release wrote."""
+        store = cls.open_read_only(path)
+        if store or not path.exists():
+            return store
+        with closing(connection.connect_to_read(path)) as db:
+            is_older = connection.identify(db, path) == "older"
+        return cls.open(path) if is_older else None
 
     @classmethod
     def open_copy(cls, path: Path) -> "Store":
