@@ -1,13 +1,12 @@
 """Ranking turns. A turn is read in its setting: the turns around it, its session and its date."""
 
 import re
-from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 from openmem.scope import Filter
 from openmem.search.finder import Finder, beyond_chance
 from openmem.search.periods import period_in
-from openmem.search.query import Match, best_first, files_named, known_share, look_up, query_terms, shares
+from openmem.search.query import Match, best_first, best_holders, files_named, known_share, look_up, query_terms
 from openmem.storage.excerpts import Glimpse, glimpses, surroundings
 from openmem.storage.index import Index
 from openmem.text.english import is_everyday
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from openmem.search.meaning import Meaning
 
 SEEDS = 40
-TURNS_A_WORD = 10_000  # Of a commoner word, only the newest holders are read.
 KNOWN = 0.25  # With less of its words in the index, a query is about something else.
 WORD_NEARBY = {-2: 0.5, -1: 0.7, 0: 1, 1: 0.5, 2: 0.3}  # What a word counts for in a turn that many places away.
 LONG_TURN = 1_000
@@ -41,7 +39,7 @@ def rank_turns(finder: Finder, query: str, where: Filter, shown: int) -> Ranking
     """Return the turns that bear on the query, best first. About `shown` of them can be shown."""
     index, terms = Index.of_excerpts(finder.store.db), query_terms(query)
     count, period = max(2 * shown // 3, SEEDS), period_in(query, where)
-    matches = [_reweighed(match) for match in look_up(index, terms, TURNS_A_WORD, with_typos=True)]
+    matches = look_up(index, terms, with_typos=True)
     if files_named(query) and not any(match.rows and _is_telling(match.term.word) for match in matches):
         return Ranking([], matches)  # Work on other files is no answer, however alike it reads.
     seeds: list[int] = []
@@ -69,21 +67,15 @@ def rank_turns(finder: Finder, query: str, where: Filter, shown: int) -> Ranking
     return Ranking(sorted(kept, key=lambda turn: (-scores[turn.id], -turn.said_at)), matches)
 
 
-def _reweighed(match: Match) -> Match:
-    """Weigh a word that was not read to its end by how densely it occurs."""
-    if len(match.rows) < TURNS_A_WORD:
-        return match
-    span = max(match.rows) - min(match.rows) + 1
-    return match._replace(weight=min(match.weight, log(1 + span / TURNS_A_WORD)))
-
-
 def _is_telling(word: str) -> bool:
     return not is_everyday(word) and not word.startswith(("edit", "modif", "updat", "file"))
 
 
 def _by_words(index: Index, matches: list[Match], where: Filter, period: Filter | None, count: int) -> list[int]:
-    ranked = best_first(shares(matches)) if known_share(matches) >= KNOWN else []
-    return index.visible(ranked, where, count) + (index.visible(ranked, period, count // 2) if period else [])
+    if known_share(matches) < KNOWN:
+        return []
+    during = index.visible(best_holders(matches), period, count // 2) if period else []
+    return index.visible(best_holders(matches), where, count) + during
 
 
 def _by_meaning(index: Index, meaning: "Meaning", query: str, where: Filter, count: int) -> list[int]:
@@ -113,7 +105,7 @@ def _word_scores(turns: dict[int, Glimpse], matches: list[Match], around: Around
     scores = dict.fromkeys(turns, 0.0)
     for match in matches:
         counts: dict[int, float] = {}
-        for holder in turns.keys() & match.rows:
+        for holder in match.rows.intersection(turns):
             credit, length = match.credit, turns[holder].length
             if length > LONG_TURN:
                 credit *= (LONG_TURN / length) ** 0.25  # A long text holds any word by chance.

@@ -13,12 +13,13 @@ from openmem.search.query import (
     about_the_user,
     all_terms,
     best_first,
+    best_holders,
     check_query,
     every,
     known_share,
     look_up,
     query_terms,
-    shares,
+    share_of,
 )
 from openmem.settings import Settings
 from openmem.storage.index import Index, memories_among, most_important
@@ -67,7 +68,14 @@ class Finder:
         return self._meaning
 
     def search(self, query: str, where: Filter, limit: int) -> list[Memory]:
-        return [found.memory for found in self.rank(query, where, limit)]
+        """A query that is only an id gives that memory: `#55` alone, and `55` after those that hold the number."""
+        number = query.strip().removeprefix("#")
+        is_id = number.isascii() and number.isdigit() and len(number) < 19
+        named = self.store.memories.get(int(number), where) if is_id else None
+        if named and "#" in query:
+            return [named]
+        found = [candidate.memory for candidate in self.rank(query, where, limit)]
+        return list(dict.fromkeys([*found, named] if named else found))[:limit]
 
     def rank(self, query: str, where: Filter, limit: int) -> list[Candidate]:
         """Return what bears on the query, ordered by relevance, importance and recency."""
@@ -84,12 +92,13 @@ class Finder:
         return [found for found in related if found.relevance >= least][:limit]
 
     def candidates(self, query: str, matches: list[Match], where: Filter, count: int) -> list[Candidate]:
-        held = shares(matches)
-        ids = self.index.visible(best_first(held), where, count)
+        ids = self.index.visible(best_holders(matches), where, count)
         if len(ids) == count:  # Among many equal matches, the important ones must not be cut off.
-            equals = [row for row in most_important(self.store.db, IMPORTANT) if held.get(row, 0) >= held[ids[-1]]]
+            least, important = share_of(ids[-1], matches), set(ranked := most_important(self.store.db, IMPORTANT))
+            holders = set().union(*(important & match.rows for match in matches))
+            equals = [row for row in ranked if row in holders and share_of(row, matches) >= least]
             ids += self.index.visible(equals, where, count // 2)
-        return self._weigh(about_the_user(query), ids, held, where, count)
+        return self._weigh(about_the_user(query), ids, matches, where, count)
 
     def matching(self, query: str, where: Filter) -> list[Memory]:
         """Return every memory that holds all of the query's words."""
@@ -102,15 +111,12 @@ class Finder:
         if not (terms := query_terms(content)):
             return []
         matches = look_up(self.index, terms, NEIGHBOURS_A_WORD)
-        if common := [match for match in matches if len(match.rows) == NEIGHBOURS_A_WORD]:
+        if common := [match for match in matches if match.is_cut]:
             # Only the newest holders of a common word were read, so an older memory that has them all is asked for.
             holders = self.index.holding(every([match.term for match in common]), NEIGHBOURS_A_WORD)
-            matches = [
-                match._replace(rows=list({*match.rows, *holders})) if match in common else match for match in matches
-            ]
-        held = shares(matches)
-        ids = self.index.visible(best_first(held), where, limit)
-        near = self._weigh(content, ids, held, where, limit)
+            matches = [match._replace(rows={*match.rows, *holders}) if match.is_cut else match for match in matches]
+        ids = self.index.visible(best_holders(matches), where, limit)
+        near = self._weigh(content, ids, matches, where, limit)
         near.sort(key=lambda found: -found.relevance)
         return [(found.memory, found.cosine) for found in near[:limit]]
 
@@ -128,7 +134,7 @@ class Finder:
         """Embed what lacks a vector, and return how much. A failing model raises ModelFailed."""
         return meaning.fill(seconds, progress) if (meaning := self.meaning) else 0
 
-    def _weigh(self, text: str, ids: list[int], held: dict[int, float], where: Filter, count: int) -> list[Candidate]:
+    def _weigh(self, text: str, ids: list[int], matches: list[Match], where: Filter, count: int) -> list[Candidate]:
         """Return the memories that words found, and the nearest in meaning."""
         cosines: dict[int, float] = {}
         if meaning := self.meaning:
@@ -138,7 +144,7 @@ class Finder:
         near = beyond_chance(self.index) if cosines else 0
         nearest = [row for row in best_first(cosines)[:count] if cosines[row] >= near]
         memories = memories_among(self.store.db, ids + nearest)
-        return [Candidate(memory, held.get(memory.id, 0), cosines.get(memory.id)) for memory in memories]
+        return [Candidate(memory, share_of(memory.id, matches), cosines.get(memory.id)) for memory in memories]
 
 
 def beyond_chance(index: Index) -> float:

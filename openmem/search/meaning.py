@@ -1,20 +1,24 @@
 """Vectors kept in step with the text, and the rows nearest to a query. While the model fails, there are none."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from openmem.errors import ModelFailed
 from openmem.inference.embedder import Embedder
+from openmem.models import Progress
 from openmem.scope import Filter
 from openmem.storage.index import Index
 from openmem.storage.store import Store
 from openmem.storage.vectors import Model, Vectors, change_model, stored_model
 
+if TYPE_CHECKING:
+    from openmem.search.similarity import Sketches
+
 BATCH = 256
 CACHED = 2_048
 RETRY_SECONDS = 60
-Progress = Callable[[str, int, int], None]
 
 
 class Meaning:
@@ -22,6 +26,7 @@ class Meaning:
         self.store = store
         self.embedder = embedder
         self._cache: dict[str, bytes] = {}
+        self._sketches: dict[str, Sketches] = {}
         self._retry_at = 0.0
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -39,9 +44,10 @@ class Meaning:
     def nearest(self, index: Index, text: str, where: Filter, limit: int) -> list[int]:
         if not (comparable := self._comparable(text)):
             return []
-        from openmem.search.similarity import roughly_nearest
+        from openmem.search.similarity import Sketches
 
-        return index.visible(roughly_nearest(Vectors(index.db, index.table), comparable[0]), where, limit)
+        sketches = self._sketches.setdefault(index.table, Sketches(Vectors(index.db, index.table)))
+        return index.visible(sketches.roughly_nearest(comparable[0]), where, limit)
 
     def cosines(self, index: Index, text: str, ids: Iterable[int]) -> dict[int, float]:
         """Return how near each row that has a vector is, from about 0 for unrelated to 1, whatever the model."""

@@ -1,12 +1,14 @@
 """Arithmetic on stored vectors: a scan of their signs finds candidates, and their bytes give the cosine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from openmem.storage.vectors import Vectors
+
+Piece = tuple[NDArray[np.int64], NDArray[np.uint64]]  # Ids, and their signs with a column for each.
 
 
 def quantise(vectors: Sequence[Sequence[float]]) -> list[bytes]:
@@ -25,20 +27,39 @@ def cosines(vectors: Vectors, query: bytes, ids: Iterable[int]) -> dict[int, flo
     return dict(zip(rows, (matrix[1:] @ matrix[0] / lengths[1:] / lengths[0]).tolist(), strict=True))
 
 
-def roughly_nearest(vectors: Vectors, query: bytes) -> Sequence[int]:
-    """Return every row, ordered by how many signs its vector shares with the query."""
-    wanted = np.frombuffer(_signs([query]), np.uint64)
-    ids, distances = [], []
-    sketches = (_sketch(vectors, block) if ids is None else (ids, signs) for block, ids, signs in vectors.sketches())
-    # A few blocks at a time stay in the processor's cache.
+class Sketches:
+    """The signs of a table's vectors. They stay in memory for as long as the stored ones do not change."""
+
+    def __init__(self, vectors: Vectors) -> None:
+        self.vectors = vectors
+        self._state: object = None
+        self._pieces: list[Piece] = []
+
+    def roughly_nearest(self, query: bytes) -> Iterator[int]:
+        """Yield every row, ordered by how many signs its vector shares with the query."""
+        wanted = np.frombuffer(_signs([query]), np.uint64)[:, None]
+        if (state := self.vectors.sketch_state()) != self._state:
+            self._state, self._pieces = state, _pieces(self.vectors.sketches(), len(wanted))
+        pieces = self._pieces + _pieces((_sketch(self.vectors, block) for block in state[1]), len(wanted))
+        if not pieces:
+            return
+        ids = np.concatenate([ids for ids, _ in pieces])
+        distances = np.concatenate([np.bitwise_count(signs ^ wanted).sum(0, np.uint16) for _, signs in pieces])
+        # Most searches want only the first few, so the nearest are sorted apart.
+        sample = np.sort(distances[:: len(distances) // 4096 + 1])
+        is_near = distances <= (sample[len(sample) // 100] if len(sample) else 0)
+        for wants_near in (True, False):
+            places = np.flatnonzero(is_near == wants_near)
+            yield from ids[places[distances[places].argsort(kind="stable")]].data
+
+
+def _pieces(sketches: Iterator[tuple[bytes, bytes]], width: int) -> list[Piece]:
+    """Join the blocks a few at a time, so that a piece stays in the processor's cache."""
+    pieces = []
     while blocks := list(islice(sketches, 32)):
-        block_ids, block_signs = map(b"".join, zip(*blocks, strict=True))
-        signs = np.frombuffer(block_signs, np.uint64).reshape(-1, len(wanted))
-        ids.append(np.frombuffer(block_ids, np.int64))
-        distances.append(np.zeros(len(signs), np.uint16))
-        for column, part in enumerate(wanted):
-            distances[-1] += np.bitwise_count(signs[:, column] ^ part)
-    return np.concatenate(ids)[np.concatenate(distances).argsort(kind="stable")].data if ids else []
+        ids, signs = map(b"".join, zip(*blocks, strict=True))
+        pieces.append((np.frombuffer(ids, np.int64), np.frombuffer(signs, np.uint64).reshape(-1, width).T.copy()))
+    return pieces
 
 
 def sketch_again(vectors: Vectors) -> None:

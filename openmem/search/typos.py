@@ -7,14 +7,19 @@ from string import ascii_lowercase
 
 VOWELS = "aeiouy"
 SHORTEST = 5
+SHORTEST_START = 3
 LONG = 8  # A shorter word with one consonant changed is too often another real word.
 LONGEST = 24
 
 
-def corrections(word: str) -> str:
-    """Return an FTS5 expression for the spellings one slip away, or nothing if there is no telling."""
+def corrections(word: str, is_last: bool = False) -> str:
+    """Return an FTS5 expression for the spellings one slip away, or nothing if there is no telling.
+
+    The last word of a short query may also be only the start of one.
+    """
+    unfinished = f'"{word}"*' if is_last and len(word) >= SHORTEST_START and word.isalpha() else ""
     if not (SHORTEST <= len(word) <= LONGEST and word.isascii() and word.isalpha()):
-        return ""
+        return unfinished
     spellings = set()
     for at in range(1, len(word)):
         start, letter, rest = word[:at], word[at], word[at + 1 :]
@@ -27,4 +32,4 @@ def corrections(word: str) -> str:
     phrases = [f'"{spelling}"' for spelling in sorted(spellings)]
     if len(word) >= LONG:
         phrases.append(f'"{word[: max(6, len(word) - 4)]}"*')  # Any number of slips near the end.
-    return " OR ".join(phrases)
+    return " OR ".join(filter(None, [*phrases, unfinished]))

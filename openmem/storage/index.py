@@ -65,17 +65,31 @@ class Index:
         matches = f"SELECT rowid FROM {self.table}_fts(?) ORDER BY rowid DESC LIMIT ?"
         return self._ids(f"SELECT json_group_array(rowid) FROM ({matches})", [expression, limit])
 
-    def visible(self, ranked: Sequence[int], where: Filter, limit: int) -> list[int]:
+    def words_starting(self, start: str) -> list[str]:
+        """Return indexed words, as the index spells them."""
+        words = f"temp.{self.table}_words"
+        self.db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {words} USING fts5vocab(main, {self.table}_fts, row)")
+        query = f"SELECT term FROM {words} WHERE term >= ?1 AND term < ?1 || char(0x10ffff) LIMIT 200"
+        return [word for (word,) in self.db.execute(query, [start])]
+
+    def sample(self, expression: str) -> str:
+        """Return the text of the newest row that matches."""
+        row = self.db.execute(f"SELECT * FROM {self.table}_fts(?) ORDER BY rowid DESC LIMIT 1", [expression]).fetchone()
+        return str(row[0]) if row else ""
+
+    def visible(self, ranked: Iterable[int], where: Filter, limit: int) -> list[int]:
         """Return the first of the ranked rows that `where` covers."""
         condition, values = self._clause(where)
         query = f"SELECT json_group_array({self._id}) FROM {self._rows} WHERE {condition}"
         found: list[int] = []
-        tried = 0
-        while len(found) < limit and tried < len(ranked):
+        rest, tried = iter(ranked), 0
+        while len(found) < limit:
             # The rows that passed so far tell how many more to try.
-            batch = ranked[tried : tried + (limit - len(found) + 4) * (tried + 1) // (len(found) + 1)]
+            batch = list(islice(rest, (limit - len(found) + 4) * (tried + 1) // (len(found) + 1)))
+            if not batch:
+                break
             if tried and len(batch) > 1000 + self.size() // 50:  # It is quicker to list all that the filter covers.
-                batch, covered = ranked[tried:], self._ids(query, values)
+                batch, covered = [*batch, *rest], self._ids(query, values)
             else:
                 covered = self._ids(f"{query} AND {self._id} {AMONG}", [*values, listed(batch)])
             found += islice(filter(set(covered).__contains__, batch), limit - len(found))

@@ -17,14 +17,14 @@ class Model(NamedTuple):
 
 
 def stored_model(db: sqlite3.Connection) -> Model | None:
-    row = db.execute("SELECT * FROM embedder").fetchone()
+    row = db.execute("SELECT name, dimensions, baseline FROM embedder").fetchone()
     return Model._make(row) if row else None
 
 
 def change_model(db: sqlite3.Connection, model: Model) -> None:
     """Drop every vector, and queue its row again."""
     db.execute("DELETE FROM embedder")
-    db.execute("INSERT INTO embedder VALUES (?, ?, ?)", model)
+    db.execute("INSERT INTO embedder VALUES (?, ?, ?, random())", model)
     for table in _TEXTS:
         db.execute(f"INSERT OR IGNORE INTO {table}_unembedded SELECT id FROM {table}_vectors")
         db.execute(f"DELETE FROM {table}_sketches")
@@ -61,8 +61,14 @@ class Vectors:
         query = f"SELECT id, vector FROM {self.table}_vectors WHERE id BETWEEN ? AND ?"
         return self.db.execute(query, [block * BLOCK, (block + 1) * BLOCK - 1]).fetchall()
 
-    def sketches(self) -> Iterator[tuple[int, bytes | None, bytes]]:
-        return self.db.execute(f"SELECT block, ids, signs FROM {self.table}_sketches")
+    def sketches(self) -> Iterator[tuple[bytes, bytes]]:
+        return self.db.execute(f"SELECT ids, signs FROM {self.table}_sketches WHERE ids NOT NULL")
+
+    def sketch_state(self) -> tuple[int | None, list[int]]:
+        """Return a mark that changes when a block is sketched, and the blocks that have no sketch."""
+        (mark,) = self.db.execute("SELECT sketch_mark FROM embedder").fetchone()
+        unsketched = self.db.execute(f"SELECT block FROM {self.table}_sketches WHERE ids IS NULL ORDER BY block")
+        return mark, [block for (block,) in unsketched]
 
     def emptied_blocks(self) -> list[int]:
         """Return the blocks to sketch again. The last is still growing, so it is left."""
@@ -72,3 +78,4 @@ class Vectors:
 
     def put_sketch(self, block: int, ids: bytes, signs: bytes) -> None:
         self.db.execute(f"REPLACE INTO {self.table}_sketches VALUES (?, ?, ?)", [block, ids, signs])
+        self.db.execute("UPDATE embedder SET sketch_mark = random()")

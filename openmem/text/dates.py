@@ -35,12 +35,13 @@ SAME_AS = {name: phrase for phrase, names in _NAMES.items() for name in names.sp
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _ANY_MONTH = rf"(?:{_MONTH}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
+_DAYS = rf"(?<![\d-])({_DAY}) ?(?:-|–|to) ?({_DAY})"
 _AMOUNT = rf"(?:\d{{1,3}}|{'|'.join(NUMBERS)}) (?:hour|day|week|month|year)s?"
 _WEEKDAY = "|".join(WEEKDAYS)
 _LEADS = ("in", "of", "by", "during", "since", "until", "till", "from", "before", "after", "early", "late", "mid")
 _SPACED = (
     r"\d{4}-\d\d(?:-\d\d)?",
-    rf"(?:{_ANY_MONTH} (?:the )?{_DAY}|{_DAY} (?:of )?{_ANY_MONTH})(?:,? ?\d{{4}})?",
+    rf"(?:{_ANY_MONTH} (?:the )?(?:{_DAYS}|{_DAY})|(?:{_DAYS}|{_DAY}) (?:of )?{_ANY_MONTH})(?:,? ?\d{{4}})?",
     rf"{_ANY_MONTH},? \d{{4}}",
     "(?:" + "|".join(rf"(?<=\b{lead} )" for lead in _LEADS) + f")(?:{_MONTH})",  # Alone, "April" may be a name.
     rf"(?<!the )(?:last|this|next) (?:weekend|week|month|year|{_MONTH}|{_WEEKDAY})(?<!this may)",
@@ -89,8 +90,11 @@ def dates_in(text: str, said_at: float | None = None, ahead: bool = False) -> li
     """Return the dates that a text names, counted from when it was said. "Every Friday" and "Fridays" are none."""
     now, found = datetime.now() if said_at is None else datetime.fromtimestamp(said_at), []
     for named in re.finditer(_MENTION, text):
+        # In "March 3-5" and "3 to 5 March", each day shares the rest of the phrase.
+        first, last = (re.sub(_DAYS, which, named[0]) for which in (r"\1", r"\2"))
         with suppress(OpenMemError):
-            found.append(Mention(*named.span(), *(parse_when(named[0], end, now, ahead) for end in (False, True))))
+            since, until = parse_when(first, False, now, ahead), parse_when(last, True, now, ahead)
+            found.append(Mention(*named.span(), min(since, parse_when(last, False, now, ahead)), until))
     return found
 
 

@@ -48,9 +48,20 @@ def stems(text: str, language: str = ENGLISH, only_telling: bool = False) -> lis
 
 def language_of(text: str) -> str | None:
     """Return the language of a text's Latin words, or None if nothing tells."""
+    language, commonest = _likeliest(text)
+    return language if commonest else None
+
+
+def foreign_stop_words(text: str) -> set[str]:
+    """Return the words that say nothing, in a text that is not English. One alone, as in "os path", may be a name."""
+    language, commonest = _likeliest(text)
+    return commonest if language != ENGLISH and len(commonest) > 1 else set()
+
+
+def _likeliest(text: str) -> tuple[str, set[str]]:
     said = {word.lower() for word in words(text[:1_000])}
-    votes = {language: len(said.intersection(commonest.split())) for language, commonest in _COMMONEST.items()}
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+    shared = ((language, said.intersection(commonest.split())) for language, commonest in _COMMONEST.items())
+    return max(shared, key=lambda found: len(found[1]))
 
 
 def language_of_alphabet(word: str) -> str | None:

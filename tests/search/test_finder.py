@@ -136,3 +136,34 @@ def test_neighbours_include_an_old_memory_made_of_common_words(finder, store, ke
             keep(f"Nightly builds {number}")
             keep(f"Publish images {number}")
         assert finder.neighbours("Nightly builds publish images!", ALL)[0] == (old, None)
+
+
+@pytest.mark.parametrize(
+    ("stored", "query"),
+    [
+        ("Все таблицы создаются скриптом.", "таблица"),
+        ("Пароль от базы лежит в сейфе.", "где база"),
+        ("Wir sichern die Datenbanken jede Nacht.", "Datenbank"),
+        ("Die Rechnung kommt per Post.", "wo sind die Rechnungen"),
+        ("Las migraciones se ejecutan a mano.", "migración"),
+        ("Nous déployons avec un script.", "comment déployer"),
+        ("Οι λογαριασμοί πληρώνονται τη Δευτέρα.", "λογαριασμός"),
+    ],
+)
+def test_other_forms_of_a_word_are_found_in_other_languages(finder, keep, stored, query):
+    memory = keep(stored)
+    keep("Который час? Die Daten sind alt.")
+    assert finder.search(query, Filter(), 5) == [memory]
+
+
+def test_english_words_are_not_stemmed_as_another_language(finder, keep):
+    keep("The kitten is in the garden.")
+    kit = keep("The kitt is red.")
+    assert finder.search("kitt", Filter(), 5) == [kit]
+
+
+def test_an_id_or_the_start_of_a_word_finds_a_memory(finder, keep):
+    memory = keep("User grew up in Gothenburg.", project="/code/shop")
+    for query in (f"#{memory.id}", str(memory.id), "Goth"):
+        assert finder.search(query, Filter(), 5) == [memory]
+        assert finder.search(query, Filter(category="event"), 5) == []

@@ -142,3 +142,11 @@ def test_filling_with_nothing_to_do_loads_no_library(semantic, keep):
 print(openmem.OpenMem()._finder.fill(None, print), {"numpy", "ollama", "httpx"} & {*sys.modules})"""
     command = ["env", "OPENMEM_EMBEDDER=ollama:all-minilm", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True) == "0 set()\n"
+
+
+def test_a_running_server_finds_a_memory_whose_vector_has_changed(semantic, store, keep):
+    first, *_ = [keep(f"Filler {number}") for number in range(300)]
+    semantic.fill(None, lambda *_: None)
+    assert semantic.search("vehicle", Filter(), 5) == []
+    semantic.embed(edited := store.memories.update(first, content="an old hatchback"))
+    assert semantic.search("vehicle", Filter(), 5) == [edited]

@@ -56,3 +56,15 @@ def test_a_prompt_never_waits_for_ollama(given, semantic, ollama):
     ollama.requests.clear()
     assert given("where does the billing team sit?", embedder="ollama:all-minilm").text
     assert ollama.requests == []
+
+
+@pytest.mark.parametrize("prompt", ["why did we pick dramatiq?", "what made us settle on dramatiq in the end"])
+def test_a_question_gets_the_memory_whichever_verb_it_uses(given, keep, prompt):
+    memory = keep("Jobs run on dramatiq, since it needs no second broker.")
+    keep("The dramatiq workers restart nightly.", project="other")
+    assert given(prompt).memory_ids == [memory.id]
+
+
+def test_an_expired_memory_is_not_given(given, keep):
+    keep("The billing bucket is in region north.", expires_at=1)
+    assert given(QUESTION) == ("", [])

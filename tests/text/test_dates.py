@@ -95,9 +95,15 @@ def test_an_expiry_is_the_end_of_the_coming_period(text, last_day):
         ("the day after tomorrow", False, {"day after tomorrow": "2026-05-15"}),
         ("我昨天订了6月2日的票", True, {"昨天": "2026-05-12", "6月2日": "2026-06-02"}),
         ("April thinks this may help every Friday, on Mondays and in the last week of a sprint", True, {}),
-        ("build 2026-13-45", True, {}),
+        ("build 2026-13-45 of 2026-03-05", True, {"2026-03-05": "2026-03-05"}),
     ],
 )
 def test_dates_are_found_inside_a_text(text, ahead, found):
     mentions = dates_in(text, NOW.timestamp(), ahead)
     assert {text[start:end]: f"{datetime.fromtimestamp(since):%F}" for start, end, since, _ in mentions} == found
+
+
+@pytest.mark.parametrize("text", ["away June 3-5", "away 3 to 5 June 2026"])
+def test_a_range_of_days_is_one_date(text):
+    ((_, _, since, until),) = dates_in(text, NOW.timestamp(), ahead=True)
+    assert (since, until) == (datetime(2026, 6, 3).timestamp(), datetime(2026, 6, 6).timestamp())
