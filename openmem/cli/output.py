@@ -2,19 +2,20 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from openmem.memories.validation import printable
-from openmem.models import Memory
+from openmem.api import UNTIL_RESUMED, printable
+from openmem.models import Memory, Session
 from openmem.scope import project_name
 from openmem.text.lines import day, marks, one_line
 
 if TYPE_CHECKING:
-    from openmem.memories.forgetting import Forgotten
+    from openmem.api import Project
 
 COLOURS = {"fact": "blue", "insight": "magenta", "preference": "green", "correction": "yellow", "event": "cyan"}
 
@@ -29,8 +30,11 @@ def print_json(records: Iterable[dict[str, Any]]) -> None:
         click.echo(json.dumps(record, ensure_ascii=False, default=str))
 
 
-def memory_row(memory: Memory) -> str:
-    notes = [day(memory.said_at), f"{memory.importance:g}", *([project_name(memory.project)] if memory.project else [])]
+def memory_row(memory: Memory, names: Mapping[str, str] = {}) -> str:
+    """Return a memory on one line. `names` tells apart the projects whose folders have one name."""
+    reach: list[str] = [] if memory.reach == "project" else [memory.reach]
+    reach += [f"project {_name(memory.project, names)}"] if memory.project else []
+    notes = [day(memory.said_at), f"{memory.importance:g}", *reach]
     notes += [*(f"#{tag}" for tag in memory.tags), *marks(memory)]
     return " ".join(
         [
@@ -42,22 +46,41 @@ def memory_row(memory: Memory) -> str:
     )
 
 
-def print_memories(memories: list[Memory], as_json: bool = False, if_none: str = "", err: bool = False) -> None:
+def memory_record(memory: Memory) -> dict[str, Any]:
+    return memory._asdict() | {"reach": memory.reach}
+
+
+def print_memories(
+    memories: list[Memory], as_json: bool = False, names: Mapping[str, str] = {}, err: bool = False
+) -> None:
     if as_json:
-        print_json(memory._asdict() for memory in memories)
+        print_json(map(memory_record, memories))
     elif memories:
-        click.echo("\n".join(map(memory_row, memories)), err=err)
-    elif if_none:
-        say(if_none, err=True, dim=True)
+        click.echo("\n".join(memory_row(memory, names) for memory in memories), err=err)
 
 
-def print_forgotten(forgotten: "Forgotten") -> None:
-    for memory in forgotten.left_in_history:
-        say(f"The earlier #{memory.id} stays in history; `openmem update {memory.id} --revive` brings it back.")
-    if forgotten.still_in:
-        say("The words are still in:")
-        for path in forgotten.still_in:
-            say(f"  {path}")
+def session_row(session: Session, names: Mapping[str, str]) -> str:
+    date = day(session.active_at) if session.active_at else ""
+    project = session.project and _name(session.project, names)
+    return "  ".join(
+        one_line(column) for column in (session.name, session.host, date, project, session.title) if column
+    )
+
+
+def holdings(project: "Project") -> str:
+    return f"{count(project.memories, 'memory', 'memories')} and {count(project.sessions, 'session')} of {project.name}"
+
+
+def pause_line(end: int) -> str:
+    if end == UNTIL_RESUMED:
+        return "Paused: nothing that you say is remembered until `openmem resume`."
+    return (
+        f"Paused: nothing that you say is remembered until {time.strftime('%a %Y-%m-%d %H:%M', time.localtime(end))}."
+    )
+
+
+def _name(project: str, names: Mapping[str, str]) -> str:
+    return names.get(project) or project_name(project)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

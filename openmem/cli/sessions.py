@@ -4,16 +4,15 @@ import time
 
 import click
 
-from openmem.cli.base import Invocation, confirm, sessions_dir_option, shared_options, verb
-from openmem.cli.output import count, print_forgotten, print_json, print_memories, say
+from openmem.cli.base import YES, Group, Invocation, sessions_dir_option, shared_options, verb
+from openmem.cli.forgetting import DRY_RUN, forget_after_preview
+from openmem.cli.output import count, print_json, say, session_row
 from openmem.models import Session
-from openmem.scope import project_name
-from openmem.text.lines import day, one_line
 
 session_argument = click.argument("prefix", metavar="ID")
 
 
-@click.group("sessions")
+@click.group("sessions", cls=Group)
 @shared_options
 def sessions() -> None:
     """Look at, restore or forget sessions. ID is the host's id, or a unique prefix."""
@@ -29,7 +28,7 @@ def pending(run: Invocation) -> None:
         print_json({"host": w.host, "path": w.path, "state": w.state, "problem": w.problem} for w in waiting)
         return
     for session in found:
-        say(_row(session))
+        say(session_row(session, run.names))
     for item in waiting:
         say(f"{f'{item.path} {item.part}'.strip()}  {item.state}: {item.problem}", fg="yellow")
     if not found and not waiting:
@@ -41,9 +40,8 @@ def pending(run: Invocation) -> None:
 @sessions_dir_option
 def read(run: Invocation, prefix: str) -> None:
     """Print a session's turns, redacted, also after it was reduced."""
-    desk = run.memory.sessions
-    session, turn = desk.named(prefix), None
-    for turn in desk.read(session):
+    session, turn = run.memory.sessions.named(prefix), None
+    for turn in run.memory.sessions.read(session):
         if run.as_json:
             print_json([{"id": f"t{turn.id}", "role": turn.role, "said_at": turn.said_at, "text": turn.text}])
         else:
@@ -62,9 +60,8 @@ def read(run: Invocation, prefix: str) -> None:
 @sessions_dir_option
 def mark_done(run: Invocation, prefix: str, memory_count: int) -> None:
     """Record that you summarised a session, so that the job does not."""
-    desk = run.memory.sessions
-    session = desk.named(prefix)
-    was_pending = desk.mark_done(session, memory_count)
+    session = run.memory.sessions.named(prefix)
+    was_pending = run.memory.sessions.mark_done(session, memory_count)
     if run.as_json:
         print_json([_record(session) | {"memory_count": memory_count, "was_pending": was_pending}])
     elif was_pending:
@@ -82,7 +79,8 @@ def history(run: Invocation) -> None:
         return
     for item in done:
         reduced = ", reduced" if item.is_reduced else ""
-        say(f"{_row(item.session)}  ({count(item.memory_count, 'memory', 'memories')} by {item.extractors}{reduced})")
+        memories = count(item.memory_count, "memory", "memories")
+        say(f"{session_row(item.session, run.names)}  ({memories} by {item.extractors}{reduced})")
     if not done:
         say("No session has been extracted yet.", err=True, dim=True)
 
@@ -92,9 +90,8 @@ def history(run: Invocation) -> None:
 @sessions_dir_option
 def restore(run: Invocation, prefix: str) -> None:
     """Put a reduced transcript back, keeping any turns added since."""
-    desk = run.memory.sessions
-    session = desk.named(prefix)
-    paths = desk.restore(session)
+    session = run.memory.sessions.named(prefix)
+    paths = run.memory.sessions.restore(session)
     if run.as_json:
         print_json([_record(session) | {"restored": paths}])
     else:
@@ -103,28 +100,16 @@ def restore(run: Invocation, prefix: str) -> None:
 
 @verb("forget", sessions)
 @session_argument
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@YES
+@DRY_RUN
 @sessions_dir_option
-def forget(run: Invocation, prefix: str, yes: bool) -> None:
+def forget(run: Invocation, prefix: str, yes: bool, dry_run: bool) -> None:
     """Remove a session's memories, turns and archive for good."""
-    desk = run.memory.sessions
-    session = desk.named(prefix)
-    memories = desk.memories_only_from(session)
-    say(_row(session), err=run.as_json, bold=True)
-    print_memories(memories, err=run.as_json)
-    confirm(f"Forget its turns, its archive and {count(len(memories), 'memory', 'memories')} for good?", yes)
-    forgotten = desk.forget(session)
+    session = run.memory.sessions.named(prefix)
+    forgotten = forget_after_preview(run, yes, dry_run, sessions=[f"{session.host}:{session.name}"])
     if run.as_json:
-        print_json([_record(session) | {"deleted": [m.id for m in forgotten.memories], "still_in": forgotten.still_in}])
-    else:
-        say(f"Forgot {session.name}.")
-        print_forgotten(forgotten)
-
-
-def _row(session: Session) -> str:
-    date = day(session.active_at) if session.active_at else ""
-    columns = (session.name, session.host, date, session.project and project_name(session.project), session.title)
-    return "  ".join(one_line(column) for column in columns if column)
+        gone = {"deleted": [memory.id for memory in forgotten.memories], "still_in": forgotten.still_in}
+        print_json([_record(session) | gone | {"dry_run": dry_run}])
 
 
 def _record(session: Session) -> dict[str, object]:

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from tests.disk import snapshot
+from tests.web.sample import fill
 
 
 def test_flags_work_before_and_after_the_verb(run, home):
@@ -56,6 +57,19 @@ def test_add_says_what_it_did(run):
         ["list", "--host", "vim"],
         ["sessions", "read", "nothing"],
         ["frobnicate"],
+        ["update", "1", "6"],
+        ["update", "1", "#6, #7", "--project", "."],
+        ["update", "1", "--reach", "everywhere"],
+        ["add", "Fine", "--expires", "whenever"],
+        ["add", "Fine", "--replaces", "99"],
+        ["delete", "1", "t99"],
+        ["projects", "merge", "shop", "store"],
+        ["projects", "forget", "shop", "--yes"],
+        ["config", "set", "bootstrap_limit", "many"],
+        ["config", "set", "bootstrap_limt", "3"],
+        ["exclude", "--remove", "nowhere"],
+        ["exclude", "--forget"],
+        ["pause", "whenever"],
     ],
 )
 def test_bad_input_gets_one_line_and_changes_nothing(run, home, words):
@@ -105,3 +119,102 @@ def test_the_demo_shows_the_whole_job_and_touches_nothing(run, home):
     assert "Archived and reduced 2 transcripts" in printed.out
     assert "peanuts" in printed.out.partition("# OPENMEM.md")[2]
     assert snapshot(home) == {}
+
+
+@pytest.mark.parametrize("words", [["-h"], ["help"], ["help", "add"], ["add", "-h"], ["sessions", "read", "-h"]])
+def test_help_answers_to_the_usual_names(run, words):
+    assert run(*words).out.startswith("Usage: openmem")
+
+
+def test_text_that_holds_a_dash_and_an_h_is_no_call_for_help(run):
+    assert run("add", "-h prints sizes for humans").out.startswith("Added #1 [general] -h prints")
+    assert run("search", "--", "-h").out.startswith("#1")
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        (["serach", "x"], "search"),
+        (["rm", "1"], "delete"),
+        (["sessions", "pendng"], "pending"),
+        (["config", "extracter"], "extractor"),
+        (["projects", "forget", "storfront"], "storefront"),
+        *(([*verb, "--project", "storfront"], "storefront") for verb in (["list"], ["search", "go"], ["recall", "go"])),
+        *(
+            ([*verb, "--project", "storfront"], "storefront")
+            for verb in (["recent"], ["context"], ["add", "It is new"])
+        ),
+    ],
+)
+def test_a_slip_gets_a_suggestion(run, words, meant):
+    run("add", "It is written in Go", "--project", "storefront")
+
+    printed = run(*words)
+
+    assert f"Did you mean `{meant}`?" in printed.err
+    assert "No memories here yet" not in printed.err
+
+
+def test_a_script_may_ask_about_a_project_that_has_nothing_yet(run):
+    assert run("list", "--project", "new", "--json")[:2] == (0, "")
+
+
+def test_reach_expiry_and_what_is_replaced_are_set_and_shown(run, home):
+    for client in ("acme", "globex"):
+        (home / client / "api/.git").mkdir(parents=True)
+        run("add", f"It bills {client}", "--project", home / client / "api")
+    run("add", "Is on leave", "--reach", "life", "--expires", "2099-03-01")
+    assert "Replaced #3" in run("add", "Works mornings", "--reach", "life", "--replaces", "#3").out
+
+    listed = run("list", "--history").out
+
+    assert all(note in listed for note in ("project acme/api", "project globex/api", "life, until 2099-03-01"))
+    assert [
+        (m["reach"], m["expires_at"])
+        for m in run("update", 3, "--reach", "work", "--expires", "never", "--json").records
+    ] == [("work", None)]
+
+
+def test_an_agents_add_stays_in_its_project_and_cannot_pin(run, home, monkeypatch):
+    (home / "shop/.git").mkdir(parents=True)
+    monkeypatch.chdir(home / "shop")
+
+    (added,) = run("add", "Tests run with make", "--source", "agent", "--importance", 1, "--json").records
+
+    assert (added["project"], added["importance"]) == (str(home / "shop"), 0.8)
+
+
+def test_recent_gives_the_same_work_as_text_and_as_data(run, mem):
+    fill(mem)
+
+    (work,) = run("recent", "--project", "storefront", "--limit", 1, "--json").records
+
+    assert work["session"]["title"] == "Release checklist"
+    assert work["asked"] in run("recent", "--project", "storefront", "--limit", 1).out
+
+
+def test_projects_are_listed_and_merged(run):
+    run("add", "It is written in Go", "--project", "shop")
+    run("add", "It ships on Tuesdays", "--project", "store")
+
+    assert run("projects", "merge", "shop", "store").out == "Moved 1 memory and 0 sessions of shop into store.\n"
+    assert [(project["name"], project["memories"]) for project in run("projects", "--json").records] == [("store", 2)]
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("openmem rec", ["recall", "recent", "recover"]),
+        ("openmem list --project st", ["storefront"]),
+        ("openmem projects merge st", ["storefront"]),
+        ("openmem add --category pr", ["preference"]),
+        ("openmem config set extract", ["extractor", "extract_headless"]),
+    ],
+)
+def test_the_shell_completes_verbs_projects_categories_and_settings(run, monkeypatch, line, offered):
+    run("add", "It is written in Go", "--project", "storefront")
+    monkeypatch.setenv("_OPENMEM_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", line)
+    monkeypatch.setenv("COMP_CWORD", str(line.count(" ")))
+
+    assert run().out.split() == [f"plain,{word}" for word in offered]
