@@ -14,11 +14,12 @@ import time
 from werkzeug.test import Client
 
 from openmem.api import OpenMem
+from openmem.host_names import HOST_NAMES
 from openmem.models import CATEGORIES, HOUR, Evidence, Memory, Run, Session, Turn
-from openmem.settings import HOST_NAMES
+from openmem.settings import load_settings
 from openmem.storage.memories import new_uid
 from openmem.web.app import create_app
-from openmem.web.state import MOST_AT_ONCE, Desk
+from openmem.web.state import MOST_AT_ONCE, Site
 
 PER_SESSION = 8
 PROJECTS = [None, *(f"/code/project-{number}" for number in range(40))]
@@ -35,6 +36,12 @@ VIEWS = {
     "Search, three words": "/?q=word20+word300+word4000",
     "Search, a word in most memories": "/?q=word1",
     "One memory": "/memories/500",
+    "Review": "/review",
+    "Review, suggestions only": "/review?only=suggestion",
+    "Before deleting one": "/delete?ids=500",
+    "Search conversations": "/sessions?q=word20+word300+word4000",
+    "Projects": "/projects",
+    "One project": "/project?project=/code/project-7",
     "Activity": "/activity",
     "Sessions": "/sessions",
     "One session": "/sessions/50",
@@ -82,12 +89,13 @@ def main(size: int) -> None:
         os.environ.update(HOME=home, PATH=home, OPENMEM_EXTRACTOR="heuristic", OPENMEM_EMBEDDER="off")
         with OpenMem() as memory:
             fill(memory, size)
-            client = Client(create_app(Desk(memory)))
+            client = Client(create_app(Site(memory, load_settings)))
             print(f"| View, at {size:,} memories | CPU ms |\n|---|--:|")
             for name, path in VIEWS.items():
                 report(client, name, path)
+            report(client, "Keep, in review", "/review/5000", repeats=1, form={"choice": "keep"})
             for count in (1, MOST_AT_ONCE):
-                form = {"ids": ",".join(map(str, range(count + 1, 2 * count + 1))), "project": PROJECTS[1]}
+                form = {"ids": ",".join(map(str, range(count + 1, 2 * count + 1))), "place": PROJECTS[1]}
                 for name, path in (("Pin", "/change/pin"), ("Move", "/change/move"), ("Delete", "/delete/confirmed")):
                     report(client, f"{name} {count:,}", path, repeats=1, form=form)
 

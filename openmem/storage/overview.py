@@ -1,55 +1,57 @@
-"""What the review page reads: selections of memories, the changes of a run, sessions by project, totals by day."""
+"""What a person browses: selections of memories, those that wait for review, sessions by project, changes by day."""
 
 import json
 import sqlite3
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from openmem.models import DAY, PINNED, Memory, Session
+from openmem.models import DAY, NEVER_INJECTED, PINNED, SPOKEN, Memory, Session
 from openmem.scope import SPACE_HOST, Filter
-from openmem.storage.filters import Clause, memory_clause, session_clause
+from openmem.storage.filters import IS_REMEMBERED, Clause, memory_clause, session_clause
 from openmem.storage.index import AMONG, listed
 from openmem.storage.memories import ORDERS, Memories
 from openmem.storage.sessions import Sessions
 from openmem.storage.stretches import IS_PENDING
 
+FIRST_LINE_CHARS = 200
 _LIVE = "m.superseded_by IS NULL"
 KINDS = {
     "live": _LIVE,
     "pinned": f"{_LIVE} AND m.importance >= {PINNED}",
+    "suggestion": f"{_LIVE} AND +m.importance <= {NEVER_INJECTED}",
     "agent": f"{_LIVE} AND (m.source = 'agent' OR m.source GLOB 'agent:*')",
+    "work": f"{_LIVE} AND NOT m.is_life AND m.project IS NULL",
+    "life": f"{_LIVE} AND m.is_life",
+    "expiring": f"{_LIVE} AND m.expires_at NOT NULL",
     "space": f"{_LIVE} AND m.space NOT NULL",
     "faded": f"{_LIVE} AND m.faded",
-    "replaced": "m.superseded_by NOT NULL",
+    "replaced": "m.superseded_by NOT NULL AND m.rejected_at IS NULL",
+    "rejected": "m.rejected_at NOT NULL",
     "all": "1",
 }
-_QUOTED_IN_RUN = """SELECT e.memory FROM stretches AS x
-    CROSS JOIN evidence AS e ON e.turn BETWEEN x.first_turn AND x.last_turn
-    CROSS JOIN turns AS t ON t.id = e.turn AND t.session = x.session
-    WHERE x.extracted_at BETWEEN ? AND ?"""
-_IS_FIRST_QUOTE = "e.rowid = (SELECT min(rowid) FROM evidence WHERE memory = e.memory)"
+# Each kind of change, with the column that dates it and the memories that have had it.
+_CHANGES = {"added": ("m.created_at", "1"), "retired": ("m.updated_at", "m.superseded_by NOT NULL")}
+_UNREVIEWED = f"""memories INDEXED BY memories_to_review WHERE superseded_by IS NULL
+    AND (doubt NOT NULL OR reviewed_at IS NULL AND (importance <= {NEVER_INJECTED} OR source GLOB 'agent*'))
+    AND space IS NULL AND NOT faded AND (expires_at IS NULL OR expires_at > CAST(strftime('%s') AS INTEGER))"""
+_WHY_UNREVIEWED = """CASE WHEN doubt NOT NULL THEN 'doubt'
+    WHEN source = 'agent' OR source GLOB 'agent:*' THEN 'agent'
+    WHEN source GLOB 'extracted:*' AND edited_at IS NULL THEN 'suggestion' END"""
 _LAST_ACTIVE = "coalesce(s.active_at, s.started_at, 0)"
-_IS_CONVERSATION = f"s.host != '{SPACE_HOST}' AND (s.forgotten_at IS NULL OR {_LAST_ACTIVE} > s.forgotten_at)"
-
-
-class Change(NamedTuple):
-    """What the run between two moments added, or replaced."""
-
-    action: Literal["added", "replaced"]
-    started_at: int
-    finished_at: int
 
 
 class Selection(NamedTuple):
     where: Filter = Filter(with_history=True)  # With history: `kind` decides about that.
     kind: str = "all"
-    session: str | None = None
-    change: Change | None = None
+    session: int | None = None  # Said in this session, or in the turns that it shares with a fork.
+    change: str | None = None  # Added or retired,
+    during: tuple[int, int] = (0, 0)  # from the first moment until before the second.
     among: Sequence[int] | None = None
 
 
 class SessionRow(NamedTuple):
     session: Session
+    first_line: str
     memory_count: int
     is_pending: bool
     is_reduced: bool
@@ -70,10 +72,19 @@ class Overview:
             self.db.execute(f"SELECT count(*) FROM memories AS m NOT INDEXED WHERE {condition}", values).fetchone()[0]
         )
 
-    def load(self, ids: Sequence[int]) -> list[Memory]:
-        """Return the memories that are still there, in this order."""
-        found = {memory.id: memory for memory in Memories(self.db).select(f"m.id {AMONG}", [listed(ids)])}
-        return [found[memory_id] for memory_id in ids if memory_id in found]
+    def waiting(self) -> dict[str, int]:
+        """Return how many memories wait for review as a "doubt", as an "agent"'s, and as a "suggestion"."""
+        counts = self.db.execute(
+            f"SELECT {_WHY_UNREVIEWED} AS why, count(*) FROM {_UNREVIEWED} AND why NOT NULL GROUP BY 1"
+        )
+        return dict.fromkeys(("doubt", "agent", "suggestion"), 0) | dict(counts)
+
+    def next_to_review(self, why: str | None, offset: int) -> Memory | None:
+        """Doubts come first, since agents may be told something stale; then the more important, then the newer."""
+        order = "doubt NOT NULL DESC, importance DESC, said_at DESC, id DESC"
+        query = f"SELECT id FROM {_UNREVIEWED} AND {_WHY_UNREVIEWED} GLOB ? ORDER BY {order} LIMIT 1 OFFSET ?"
+        found = self.db.execute(query, [why or "*", offset]).fetchone()
+        return Memories(self.db).get(found[0]) if found else None
 
     def sessions_by_project(self, where: Filter) -> dict[str | None, int]:
         """Return each project's number of sessions, the most recently active project first."""
@@ -92,48 +103,51 @@ class Overview:
         return [
             SessionRow(
                 session,
+                self.first_line(session.id),
                 counts.get(session.name, 0),
                 *map(bool, self.db.execute(state, [with_headless, session.id]).fetchone()),
             )
             for session in sessions
         ]
 
-    def session(self, session_id: int) -> Session | None:
-        return next(iter(Sessions(self.db).select("s.id = ?", [session_id])), None)
+    def first_line(self, session: int) -> str:
+        """Return the start of what was first said in a session."""
+        query = f"""SELECT substr(text, 1, {FIRST_LINE_CHARS}) FROM turns
+            WHERE session = ? AND role IN {SPOKEN} AND text != '' ORDER BY id LIMIT 1"""
+        return next((str(text) for (text,) in self.db.execute(query, [session])), "")
 
-    def memories_by_day(self, utc_offset: int) -> dict[int, int]:
-        """Return how many of the live memories were first said on each day since 1970."""
-        return self._by_day("count(*)", f"memories AS m NOT INDEXED WHERE {_LIVE}", utc_offset)
+    def session(self, session_id: int) -> Session | None:
+        return next(iter(Sessions(self.db).select(f"s.id = ? AND {IS_REMEMBERED}", [session_id])), None)
+
+    def changes_by_day(self, change: str, utc_offset: int) -> dict[int, list[int]]:
+        """Return the memories that were added, or retired, on each day since 1970."""
+        moment, condition = _CHANGES[change]
+        query = f"SELECT ({moment} + ?) / {DAY}, json_group_array(id) FROM memories AS m WHERE {condition} GROUP BY 1"
+        return {day: json.loads(ids) for day, ids in self.db.execute(query, [utc_offset])}
 
     def bytes_saved_by_day(self, utc_offset: int) -> dict[int, int]:
-        return self._by_day("sum(bytes_saved)", "archives WHERE state = 'reduced'", utc_offset)
-
-    def _by_day(self, amount: str, rows: str, utc_offset: int) -> dict[int, int]:
-        return dict(self.db.execute(f"SELECT (created_at + ?) / {DAY}, {amount} FROM {rows} GROUP BY 1", [utc_offset]))
+        query = f"SELECT (created_at + ?) / {DAY}, sum(bytes_saved) FROM archives WHERE state = 'reduced' GROUP BY 1"
+        return dict(self.db.execute(query, [utc_offset]))
 
 
 def _selected(selection: Selection) -> Clause:
     clauses = [memory_clause(selection.where), (KINDS[selection.kind], [])]
     if selection.session is not None:
-        clauses.append(("m.id IN (SELECT memory FROM evidence WHERE session_id = ?)", [selection.session]))
+        named = "SELECT memory FROM evidence WHERE session_id = (SELECT name FROM sessions WHERE id = ?)"
+        shared = "SELECT memory FROM copied_turns JOIN evidence USING (turn) WHERE session = ?"
+        clauses.append((f"m.id IN ({named} UNION {shared})", [selection.session] * 2))
     if selection.among is not None:
         clauses.append((f"m.id {AMONG}", [listed(selection.among)]))
     if selection.change:
-        clauses.append(_changed(selection.change))
+        moment, condition = _CHANGES[selection.change]
+        clauses.append((f"{condition} AND {moment} >= ? AND {moment} < ?", [*selection.during]))
     return " AND ".join(sql for sql, _ in clauses), [value for _, values in clauses for value in values]
-
-
-def _changed(change: Change) -> Clause:
-    """A run's memories are those that quote the stretches it extracted."""
-    period = [change.started_at, change.finished_at]
-    if change.action == "added":
-        return f"m.id IN ({_QUOTED_IN_RUN} AND {_IS_FIRST_QUOTE})", period
-    retired = "SELECT id FROM memories WHERE superseded_by NOT NULL AND updated_at BETWEEN ? AND ?"
-    by_the_run = f"m.superseded_by = m.id OR +m.superseded_by IN ({_QUOTED_IN_RUN}) OR +m.id IN ({_QUOTED_IN_RUN})"
-    return f"m.id IN ({retired}) AND ({by_the_run})", period * 3
 
 
 def _conversations(where: Filter) -> Clause:
     condition, values = session_clause(where)
     overlaps = f"(? IS NULL OR {_LAST_ACTIVE} >= ?) AND (? IS NULL OR s.started_at < ?)"
-    return f"{_IS_CONVERSATION} AND {condition} AND {overlaps}", [*values, *[where.since] * 2, *[where.until] * 2]
+    return (
+        f"s.host != '{SPACE_HOST}' AND {IS_REMEMBERED} AND {condition} AND {overlaps}",
+        [*values, *[where.since] * 2, *[where.until] * 2],
+    )

@@ -1,117 +1,128 @@
-"""The forms that change memories. Every change goes through `OpenMem`."""
+"""The forms that add and change memories."""
 
-import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from openmem.errors import NotFound, OpenMemError
-from openmem.memories.validation import printable
+from openmem.api import valid_id
+from openmem.errors import OpenMemError
 from openmem.models import PINNED, Memory
+from openmem.scope import GLOBAL
+from openmem.web.forms import chosen_memories, place_of, placed, typed_changes
 from openmem.web.memories import render_detail
-from openmem.web.state import MOST_AT_ONCE, Notice, desk, in_turn
+from openmem.web.projects import told_in
+from openmem.web.state import Done, Notice, in_turn, site, way_back
 from openmem.web.wording import count
+
+UNPINNED = 0.8  # For a memory that was pinned from the start.
+NEW_MEMORY = {"content": "", "category": "general", "importance": "0.5", "place": GLOBAL, "expires": "", "tags": ""}
+ADDED = {
+    "added": "Added.",
+    "duplicate": "That was already known.",
+    "outdated": "Kept as history, since something said later replaces it.",
+}
 
 views = Blueprint("changes", __name__)
 
 
 class Action(NamedTuple):
     done: str
-    applies: Callable[[Memory], bool]
-    changes: Callable[[], dict[str, Any]]
+    obstacle: Callable[[Memory], str | None]  # Why a memory is left as it is.
+    changes: Callable[[Memory], dict[str, Any]]
 
 
 ACTIONS = {
-    "pin": Action("Pinned", lambda memory: memory.importance < PINNED, lambda: {"importance": 1.0}),
-    "unpin": Action("Unpinned", lambda memory: memory.importance >= PINNED, lambda: {"importance": 0.5}),
-    "revive": Action("Revived", lambda memory: not memory.is_live, lambda: {"revive": True}),
-    "move": Action("Moved", lambda memory: True, lambda: {"project": _destination()}),
+    "pin": Action(
+        "Pinned",
+        lambda memory: (
+            "replaced, so revive first"
+            if not memory.is_live
+            else "pinned already"
+            if memory.importance >= PINNED
+            else None
+        ),
+        lambda memory: {"importance": 1.0},
+    ),
+    "unpin": Action(
+        "Unpinned",
+        lambda memory: "not pinned" if memory.importance < PINNED else None,
+        lambda memory: {"importance": UNPINNED if memory.unpinned_importance is None else memory.unpinned_importance},
+    ),
+    "revive": Action(
+        "Revived", lambda memory: "live already" if memory.is_live else None, lambda memory: {"revive": True}
+    ),
+    "move": Action(
+        "Moved",
+        lambda memory: "there already" if place_of(memory) == request.form.get("place") else None,
+        lambda memory: placed(request.form.get("place", "")),
+    ),
 }
+
+
+@views.route("/add", methods=["GET", "POST"])
+@in_turn
+def add() -> Done | ResponseReturnValue:
+    form: dict[str, Any] = NEW_MEMORY | request.values.to_dict()
+    if request.method != "POST":
+        return render_template("add.html", form=form, error=None)
+    try:
+        outcome = site.memory.add(**typed_changes() | {"content": form["content"]})
+    except OpenMemError as error:
+        return render_template("add.html", form=form, error=error), 400
+    replaced = "".join(f" It replaced #{old.id}." for old in outcome.replaced)
+    return Done(Notice(ADDED[outcome.action] + replaced), _page_of(outcome.memory.id))
 
 
 @views.post("/memories/<int:memory_id>")
 @in_turn
-def edit(memory_id: int) -> ResponseReturnValue:
+def edit(memory_id: int) -> Done | ResponseReturnValue:
+    """Save what was typed, whichever of the form's buttons was pressed. `then` is an action and a memory's id."""
+    name, _, target = request.form.get("then", "").partition(" ")
     try:
-        if changes := _edited_fields():
-            desk.memory.update(memory_id, **changes)
+        with site.memory.together():
+            notice = Notice("Nothing was changed.")
+            if changes := typed_changes():
+                is_live = site.memory.update(memory_id, **changes).is_live or (name, target) == (
+                    "revive",
+                    str(memory_id),
+                )
+                notice = Notice("Saved." if is_live else "Saved as history. No agent is told it unless you revive it.")
+            if name in ACTIONS:
+                acted = _act(name, [site.memory.browse.detail(valid_id(target)).memory])
+                notice = acted._replace(text=f"{notice.text} {acted.text}") if changes else acted
     except OpenMemError as error:
         return render_detail(memory_id, error), 400
-    desk.notices.append(Notice("Saved." if changes else "Nothing was changed."))
-    return redirect(url_for("memories.detail", memory_id=memory_id), 303)
+    return Done(notice, _page_of(memory_id))
 
 
 @views.post(f"/change/<any({', '.join(ACTIONS)}):name>")
 @in_turn
-def change(name: str) -> ResponseReturnValue:
+def change(name: str) -> Done:
+    with site.memory.together():
+        notice = _act(name, chosen_memories())
+    return Done(notice._replace(used_ticks=True), way_back())
+
+
+def _act(name: str, memories: list[Memory]) -> Notice:
     action = ACTIONS[name]
-    changes = action.changes()
-    with desk.memory._writer.changing():
-        chosen = _chosen()
-        changed = [desk.memory.update(memory.id, **changes) for memory in chosen if action.applies(memory)]
-    others = f" {len(chosen) - len(changed):,} needed no change." if len(changed) < len(chosen) else ""
-    desk.notices.append(Notice(f"{action.done} {count(len(changed))}.{others}"))
-    return redirect(_way_back(), 303)
+    changed = [site.memory.update(one.id, **action.changes(one)) for one in memories if not action.obstacle(one)]
+    obstacles = Counter(filter(None, map(action.obstacle, memories)))
+    text = f"{action.done} {count(len(changed))}." if changed else "Nothing was changed."
+    text += "".join(f" {count(number, 'is', 'are')} {why}." for why, number in obstacles.items())
+    return Notice(text, left_out_of=_crowded_project(changed) if name == "pin" else None)
 
 
-@views.post("/delete")
-@in_turn
-def ask_to_delete() -> str:
-    return render_template("delete.html", rows=desk.rows([memory.id for memory in _chosen()]), cancel=_way_back())
+def _crowded_project(pinned: list[Memory]) -> str | None:
+    """Return a project whose OPENMEM.md now leaves out a pinned memory. A global pin is tried on the latest project."""
+    latest = [project for project in site.memory.browse.sessions_by_project(site.memory.where()) if project][:1]
+    projects = dict.fromkeys(
+        project for one in pinned for project in ([one.project] if one.project else [GLOBAL, *latest])
+    )
+    return next((key for key in projects if any(one.importance >= PINNED for one in told_in(key).left_out)), None)
 
 
-@views.post("/delete/confirmed")
-@in_turn
-def delete() -> ResponseReturnValue:
-    forgotten = desk.memory.delete(*(memory.id for memory in _chosen()))
-    text = f"Deleted {count(len(forgotten.memories))}."
-    desk.notices.append(Notice(text, forgotten.still_in, forgotten.left_in_history))
-    came_from_one = request.form.get("back", "").startswith("/memories/")
-    return redirect(url_for("memories.listing") if came_from_one else _way_back(), 303)
-
-
-def _edited_fields() -> dict[str, Any]:
-    """Return only what the person changed, so that saving does not undo a change made elsewhere meanwhile."""
-    form = request.form
-    changes: dict[str, Any] = {
-        name: form[name]
-        for name in ("content", "category", "importance", "project", "tags")
-        if form.get(name) != form.get(f"shown-{name}") and name in form
-    }
-    if form.get("new-project", "").strip():
-        changes["project"] = form["new-project"]
-    if "project" in changes and not changes["project"]:
-        raise OpenMemError("The project is empty; choose one, or global.")
-    if "importance" in changes:
-        try:
-            changes["importance"] = float(changes["importance"])
-        except ValueError:
-            raise OpenMemError("The importance is not a number; give one from 0 to 1.") from None
-    return changes
-
-
-def _chosen() -> list[Memory]:
-    """Return the memories that the form names. One `ids` field may hold several, between commas."""
-    refs = dict.fromkeys(ref for field in request.form.getlist("ids") for ref in field.split(","))
-    if not refs or not all(re.fullmatch("[0-9]{1,18}", ref) for ref in refs):
-        raise OpenMemError("No memory is selected; tick at least one.")
-    if len(refs) > MOST_AT_ONCE:
-        raise OpenMemError(f"At most {MOST_AT_ONCE:,} memories can be changed at once; select fewer.")
-    ids = list(dict.fromkeys(map(int, refs)))
-    memories = desk.overview.load(ids)
-    if gone := set(ids) - {memory.id for memory in memories}:
-        raise NotFound(f"There is no memory #{min(gone)} any more, so nothing was changed; reload the list.")
-    return memories
-
-
-def _destination() -> str:
-    if not (project := request.form.get("project")):
-        raise OpenMemError("No project is chosen; pick one beside Move.")
-    return project
-
-
-def _way_back() -> str:
-    """Return the page that the form was on. Starting with the token, it cannot lead anywhere else."""
-    return f"{request.script_root}/{''.join(printable(request.form.get('back', '')).split()).lstrip('/')}"
+def _page_of(memory_id: int) -> str:
+    return url_for("memories.detail", memory_id=memory_id, back=request.values.get("back") or None)

@@ -1,52 +1,47 @@
-"""The list of memories, and one memory beside its source and history. Looking is not counted as use."""
+"""The list of memories, and one memory beside its source and history."""
 
-import re
-from typing import NamedTuple
+from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from openmem.errors import NotFound, OpenMemError
-from openmem.memories.validation import printable
-from openmem.models import Evidence, Memory, Turn
-from openmem.scope import GLOBAL, Filter
-from openmem.search.query import all_terms, every
-from openmem.storage.overview import Change, Selection
-from openmem.web.state import MOST_AT_ONCE, PAGE_SIZE, asked, desk, in_turn, page_offset
+from openmem.errors import OpenMemError
+from openmem.scope import Filter
+from openmem.web.forms import form_of
+from openmem.web.state import MOST_AT_ONCE, PAGE_SIZE, asked, in_turn, page_offset, site
 
 KINDS = {
     "live": "Live",
     "pinned": "Pinned",
+    "suggestion": "Suggestions",
     "agent": "Added by an agent",
+    "work": "Reach: work",
+    "life": "Reach: life",
+    "expiring": "With an expiry",
     "space": "From a space",
     "faded": "Faded",
     "replaced": "Replaced",
+    "rejected": "Rejected",
     "all": "Live and replaced",
 }
 ORDERS = {"recent": "Newest", "importance": "Most important", "access": "Most used"}
-BEST_MATCHES = 50
+CHANGES = {"added": "first said", "retired": "replaced or retired"}
 QUOTES_SHOWN = 20
-AROUND_QUOTE = 240  # Characters of the turn, on each side.
 
 views = Blueprint("memories", __name__)
-
-
-class Transcript(NamedTuple):
-    evidence: Evidence
-    turn: Turn | None
-    before: str = ""
-    after: str = ""
 
 
 @views.get("/")
 @in_turn
 def listing() -> tuple[str, int]:
+    choices = {"kinds": KINDS, "orders": ORDERS, "changes": CHANGES}
     try:
-        selection = _selection()
-        total, offset, ids, all_ids = _find(selection, asked("q").get("q"), _choice("order", ORDERS))
+        where = site.memory.where(**asked("project", "category", "tag", "host", "since", "until"), history=True)
+        narrowing = {"kind": _choice("show", KINDS) or "live", "change": _choice("change", CHANGES)}
+        numbers = {name: _number(name) for name in asked("session", "day")}
+        found = _find(where, _choice("order", ORDERS), narrowing | numbers)
     except OpenMemError as error:
-        return render_template("memories.html", kinds=KINDS, orders=ORDERS, error=error), 400
-    found = {"rows": desk.rows(ids), "total": total, "offset": offset, "every": all_ids, "selection": selection}
-    return render_template("memories.html", kinds=KINDS, orders=ORDERS, error=None, **found), 200
+        return render_template("memories.html", **choices, error=error), 400
+    return render_template("memories.html", **choices, **found, numbers=numbers, error=None), 200
 
 
 @views.get("/memories/<int:memory_id>")
@@ -56,84 +51,44 @@ def detail(memory_id: int) -> str:
 
 
 def render_detail(memory_id: int, error: OpenMemError | None = None) -> str:
-    """After an `error`, the form holds what was typed."""
-    memories = desk.memory._store.memories
-    if not (memory := memories.get(memory_id)):
-        raise NotFound(f"There is no memory #{memory_id}; it may have been deleted.")
-    detail = memories.detail(memory)
-    fields = _fields(memory)
+    browse = site.memory.browse
+    detail = browse.detail(memory_id)
+    memory = detail.memory
     return render_template(
         "memory.html",
         **detail._asdict(),
-        successor=memories.get(memory.superseded_by) if memory.superseded_by not in (None, memory.id) else None,
-        sources=[_source(item) for item in detail.evidence[::-1][:QUOTES_SHOWN]],
-        form=fields | {f"shown-{name}": value for name, value in fields.items()} | request.form.to_dict(),
-        fields=list(fields),
+        successors=browse.memories([memory.superseded_by] if memory.superseded_by not in (None, memory.id) else []),
+        quotes=[browse.quote(item) for item in detail.evidence[::-1][:QUOTES_SHOWN]],
+        form=form_of(memory),
         error=error,
     )
 
 
-def _selection() -> Selection:
-    where = desk.memory.where(**asked("project", "category", "tag", "host", "since", "until"), history=True)
-    change = None
-    if run := request.args.get("run"):
-        if not (parts := re.fullmatch(r"(added|replaced)-([0-9]{1,11})-([0-9]{1,11})", run)):
-            raise OpenMemError("That is no run; choose one under Activity.")
-        change = Change("added" if parts[1] == "added" else "replaced", int(parts[2]), int(parts[3]))
-    return Selection(where, _choice("show", KINDS), asked("session").get("session"), change)
-
-
-def _choice(name: str, options: dict[str, str]) -> str:
-    chosen = request.args.get(name) or next(iter(options))
-    if chosen not in options:
+def _choice(name: str, options: dict[str, str]) -> str | None:
+    if (chosen := request.args.get(name)) and chosen not in options:
         raise OpenMemError(f"Unknown {name} {chosen[:40]!r}; use one of {', '.join(options)}.")
-    return chosen
+    return chosen or None
 
 
-def _find(selection: Selection, query: str | None, order: str) -> tuple[int, int, list[int], list[int]]:
-    """Return the total, the page's offset and ids, and all the ids if one change may cover them."""
-    overview = desk.overview
-    if query:
-        ids = _search(printable(query), selection, order)
+def _number(name: str) -> int:
+    if not 0 <= (number := request.args.get(name, -1, type=int)) < 10**6 * (1 if name == "day" else 10**6):
+        raise OpenMemError(f"There is no such {name}; follow a link from Activity or Sessions.")
+    return number
+
+
+def _find(where: Filter, order: str | None, narrowing: dict[str, Any]) -> dict[str, Any]:
+    """Return the total, the page's offset and rows, and `every` id if one change may cover them."""
+    browse = site.memory.browse
+    if query := asked("q").get("q"):
+        ids = browse.search(query, where, order, **narrowing)
         total = len(ids)
-    elif (total := overview.count(selection)) <= MOST_AT_ONCE:
-        ids = overview.ids(selection, order)
     else:
-        offset = page_offset(total)
-        return total, offset, overview.ids(selection, order, PAGE_SIZE, offset), []
+        total = browse.count(where, **narrowing)
+        ids = browse.ids(where, order or "recent", **narrowing) if total <= MOST_AT_ONCE else []
     offset = page_offset(total)
-    return total, offset, ids[offset : offset + PAGE_SIZE], ids if total <= MOST_AT_ONCE else []
-
-
-def _search(query: str, selection: Selection, order: str) -> list[int]:
-    """Return the best matches, then every other memory that has all of the words."""
-    finder = desk.memory._finder
-    where = selection.where._replace(with_history=selection.kind in ("replaced", "all"))
-    best = [memory.id for memory in finder.search(query, where, BEST_MATCHES)]
-    holders = finder.index.holding(every(terms)) if (terms := all_terms(query)) else []
-    ranked = list(dict.fromkeys(best + holders))
-    ordered = desk.overview.ids(selection._replace(among=ranked), order)
-    return ordered if request.args.get("order") else list(filter(set(ordered).__contains__, ranked))
-
-
-def _fields(memory: Memory) -> dict[str, str]:
-    return {
-        "content": memory.content,
-        "category": memory.category,
-        "importance": f"{memory.importance:g}",
-        "project": memory.project or GLOBAL,
-        "tags": ", ".join(memory.tags),
-    }
-
-
-def _source(evidence: Evidence) -> Transcript:
-    turn = desk.memory._store.turns.get(evidence.turn, Filter()) if evidence.turn else None
-    if not turn or not evidence.quote or evidence.quote not in turn.text:
-        return Transcript(evidence, turn)
-    before, _, after = turn.text.partition(evidence.quote)
-    return Transcript(
-        evidence,
-        turn,
-        before if len(before) <= AROUND_QUOTE else f"…{before[-AROUND_QUOTE:]}",
-        after if len(after) <= AROUND_QUOTE else f"{after[:AROUND_QUOTE]}…",
+    shown = (
+        ids[offset : offset + PAGE_SIZE]
+        if ids
+        else browse.ids(where, order or "recent", min(PAGE_SIZE, total), offset, **narrowing)
     )
+    return {"total": total, "offset": offset, "rows": browse.rows(shown), "every": ids if total <= MOST_AT_ONCE else []}

@@ -12,12 +12,11 @@ from pathlib import Path
 
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
-from openmem.api import OpenMem
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
 from openmem.web.app import create_app
 from openmem.web.guard import LOOPBACK, Guard
-from openmem.web.state import Desk
+from openmem.web.state import Site
 
 
 class SilentHandler(WSGIRequestHandler):
@@ -27,20 +26,19 @@ class SilentHandler(WSGIRequestHandler):
         """Every request line holds the token, and some hold a search."""
 
 
-def serve(memory: OpenMem, port: int, browser: bool) -> None:
-    memory.init()
-    desk = Desk(memory)
-    server, address = listen(desk, port)
+def serve(site: Site, port: int, browser: bool) -> None:
+    site.memory.init()
+    server, address = listen(site, port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), server, tempfile.TemporaryDirectory(prefix="openmem-") as folder:
         print(f"OpenMem is at {address}\nThe address is a key to your memories until you press Ctrl-C.", flush=True)
         if browser:
             open_browser(address, Path(folder))
         server.serve_forever()
-    desk.lock.acquire()  # Lets a change finish, and starts no other, before the database is closed.
+    site.lock.acquire()  # Lets a change finish, and starts no other, before the database is closed.
 
 
-def listen(desk: Desk, port: int) -> tuple[BaseWSGIServer, str]:
+def listen(site: Site, port: int) -> tuple[BaseWSGIServer, str]:
     """Return a server that is ready to run, and its address with a new token."""
     try:
         listener = socket.create_server((LOOPBACK, port))
@@ -48,7 +46,7 @@ def listen(desk: Desk, port: int) -> tuple[BaseWSGIServer, str]:
         raise OpenMemError(f"Cannot use port {port}: {os.strerror(error.errno or 0)}. Leave --port out.") from None
     with listener:
         port, token = listener.getsockname()[1], secrets.token_hex(16)
-        app = Guard(create_app(desk), port, token)
+        app = Guard(create_app(site), port, token)
         server = make_server(LOOPBACK, port, app, threaded=True, request_handler=SilentHandler, fd=listener.fileno())
     return server, f"http://{LOOPBACK}:{port}/{token}/"
 

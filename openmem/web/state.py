@@ -3,77 +3,95 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec
 
-from flask import current_app, request
+from flask import current_app, redirect, request
+from flask.typing import ResponseReturnValue
 from werkzeug.local import LocalProxy
 
-from openmem.api import OpenMem
-from openmem.models import Evidence, Memory, Revision
-from openmem.storage.connection import explaining
-from openmem.storage.overview import Overview
+from openmem.api import OpenMem, printable
+from openmem.models import Memory
+from openmem.settings import Settings
 
 PAGE_SIZE = 50
 MOST_AT_ONCE = 1_000  # Memories that one change may cover.
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Notice(NamedTuple):
     """What a change did, for the next page to say."""
 
     text: str
+    used_ticks: bool = False
     still_in: Sequence[str] = ()
     left_in_history: Sequence[Memory] = ()
+    left_out_of: str | None = None  # A project whose OPENMEM.md has no room for all that is pinned.
 
 
-class Row(NamedTuple):
-    memory: Memory
-    evidence: list[Evidence]
-    revisions: list[Revision]
+class Done(NamedTuple):
+    notice: Notice
+    next_page: str
 
 
-class Desk:
-    def __init__(self, memory: OpenMem) -> None:
+class Site:
+    """The state of one run of `openmem ui`."""
+
+    def __init__(self, memory: OpenMem, load_settings: Callable[[], Settings]) -> None:
         self.memory = memory
+        self.load_settings = load_settings
         self.lock = threading.Lock()
-        self.notices: list[Notice] = []
+        self.waiting = 0  # For review. Kept here, since Health and error pages do not use the database.
+        self.notice: Notice | None = None
+        self.last_change: tuple[str, bytes, Done] | None = None  # A form's path and fields, and what came of it.
+        self.decisions: list[tuple[list[tuple[Memory | None, Memory]], str]] = []  # Each with the page it was made on.
 
-    @property
-    def overview(self) -> Overview:
-        return Overview(self.memory._store.db)
+    def refresh(self) -> None:
+        """See what a command started now would see."""
+        if (settings := self.load_settings()) != self.memory.settings:
+            self.memory.close()
+            self.memory.settings = settings
+        self.memory.reopen_if_replaced()
+        self.waiting = sum(self.memory.review.waiting().values())
 
-    def rows(self, ids: Sequence[int]) -> list[Row]:
-        stored = self.memory._store.memories
-        return [Row(one, stored.evidence(one.id), stored.revisions(one.id)) for one in self.overview.load(ids)]
-
-    def take_notices(self) -> list[Notice]:
-        notices, self.notices = self.notices, []
-        return notices
-
-
-desk: Desk = LocalProxy(lambda: current_app.extensions["desk"])  # type: ignore[assignment]
+    def take_notice(self) -> Notice | None:
+        notice, self.notice = self.notice, None
+        return notice
 
 
-def in_turn(view: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Give a view the one database connection to itself."""
+site: Site = LocalProxy(lambda: current_app.extensions["site"])  # type: ignore[assignment]
+
+
+def in_turn(view: Callable[Arguments, Done | ResponseReturnValue]) -> Callable[Arguments, ResponseReturnValue]:
+    """Give a view the one database connection to itself. A form that is sent twice, as by a double click, acts once."""
 
     @wraps(view)
-    def locked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        request.get_data()  # A sender that stalls must not hold the lock.
-        with desk.lock, explaining(desk.memory.settings.db):
-            desk.memory.reopen_if_replaced()
-            return view(*args, **kwargs)
+    def locked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> ResponseReturnValue:
+        sent = (request.path, request.get_data())  # Read first: a sender that stalls must not hold the lock.
+        with site.lock, site.memory.explaining():
+            site.refresh()
+            if "once" in request.form and site.last_change and site.last_change[:2] == sent:
+                done = site.last_change[2]
+            elif isinstance(answer := view(*args, **kwargs), Done):
+                done, site.last_change = answer, (*sent, answer)
+            else:
+                return answer
+            site.notice = done.notice
+            return redirect(done.next_page, 303)
 
     return locked
 
 
 def asked(*names: str) -> dict[str, str]:
     """Return those of these query arguments that are filled in."""
-    return {name: value for name in names if (value := request.args.get(name, "").strip())}
+    return {name: value for name in names if (value := printable(request.args.get(name, "")).strip())}
 
 
 def page_offset(total: int) -> int:
     """Return where the page that was asked for starts; past the end, where the last one does."""
     last = max(total - 1, 0) // PAGE_SIZE
     return PAGE_SIZE * min(max(request.args.get("page", 1, type=int) - 1, 0), last)
+
+
+def way_back() -> str:
+    """Return the page that the person came from. Starting with the token, it cannot lead anywhere else."""
+    return f"{request.script_root}/{''.join(printable(request.values.get('back', '')).split()).lstrip('/')}"

@@ -1,15 +1,15 @@
 """Values as the templates show them."""
 
-import os
 import time
-from collections import Counter
 from typing import cast
 from urllib.parse import urlencode
 
 from flask import g, request
 
-from openmem.scope import CHATS, GLOBAL, is_chat, project_name
-from openmem.web.state import desk
+from openmem.scope import CHATS, IMPORTED_CHATS, NO_PROJECT, is_private_agent, project_name
+from openmem.web.state import site
+
+SPECIAL_PROJECTS = {CHATS: "OpenClaw chats", IMPORTED_CHATS: "Imported chats", NO_PROJECT: "Outside any project"}
 
 
 def minute(moment: int) -> str:
@@ -27,17 +27,15 @@ def origin(source: str) -> str:
 
 
 def projects() -> dict[str, str]:
-    """Return each project's key and label. Projects that share a name are told apart by their paths."""
+    """Return each project's key and label, in the order of the labels."""
     if "projects" not in g:
-        names = {key: _short_name(key) for key in desk.memory._store.projects()}
-        uses = Counter(names.values())
-        labels = {key: name if uses[name] == 1 else f"{name} ({_from_home(key)})" for key, name in names.items()}
-        g.projects = {GLOBAL: GLOBAL} | dict(sorted(labels.items(), key=lambda item: item[1].casefold()))
+        labels = {key: _label(key, name) for key, name in site.memory.projects.names().items()}
+        g.projects = dict(sorted(labels.items(), key=lambda item: item[1].casefold()))
     return cast(dict[str, str], g.projects)
 
 
 def label(project: str | None) -> str:
-    return projects().get(project or "") or _short_name(project)
+    return projects().get(project or "") or _label(project or "", project_name(project))
 
 
 def this_page(**changes: object) -> str:
@@ -46,12 +44,5 @@ def this_page(**changes: object) -> str:
     return f"{request.path}?{urlencode(arguments)}".rstrip("?")
 
 
-def _short_name(project: str | None) -> str:
-    if project and is_chat(project):
-        return f"OpenClaw {project.removeprefix(CHATS).lstrip('/') or 'chats'}"
-    return project_name(project)
-
-
-def _from_home(path: str) -> str:
-    home = os.path.expanduser("~")
-    return f"~{path.removeprefix(home)}" if path.startswith(f"{home}/") else path
+def _label(key: str, name: str) -> str:
+    return f"OpenClaw {key.partition('/')[2]}" if is_private_agent(key) else SPECIAL_PROJECTS.get(key, name)

@@ -5,10 +5,15 @@ import pytest
 from werkzeug.test import Client
 
 from openmem.api import OpenMem
+from openmem.settings import load_settings
 from openmem.web.app import create_app
 from openmem.web.guard import Guard
-from openmem.web.state import Desk
+from openmem.web.state import Site
 from tests.web.sample import fill
+
+
+def words_of(response):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
 
 
 class Page:
@@ -17,10 +22,12 @@ class Page:
     ORIGIN, TOKEN = "http://127.0.0.1:7000", "0123456789abcdef"
 
     def __init__(self, memory):
-        self.client = Client(Guard(create_app(Desk(memory)), 7000, self.TOKEN))
+        self.client = Client(Guard(create_app(Site(memory, load_settings)), 7000, self.TOKEN))
 
     def get(self, path, **arguments):
-        return self.client.get(f"/{self.TOKEN}{path}", base_url=self.ORIGIN, query_string=arguments or None)
+        return self.client.get(
+            f"/{self.TOKEN}{path}", base_url=self.ORIGIN, query_string=arguments or None, buffered=True
+        )
 
     def post(self, path, follow=True, **form):
         details = {"base_url": self.ORIGIN, "headers": {"Origin": self.ORIGIN}, "follow_redirects": follow}
@@ -32,7 +39,12 @@ class Page:
         return [int(found) for found in re.findall(r'aria-label="Select memory (\d+)"', response.text)]
 
     def words(self, path, **arguments):
-        return " ".join(html.unescape(re.sub("<[^>]*>", " ", self.get(path, **arguments).text)).split())
+        return words_of(self.get(path, **arguments))
+
+    def confirm(self, question):
+        """Press Delete on the page that asks."""
+        fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', question.text)
+        return self.post("/delete/confirmed", **{name: html.unescape(value) for name, value in fields})
 
     def save(self, memory_id, shown=None, **typed):
         """Send the form of a memory's page, as it was `shown`, with some fields changed."""

@@ -3,6 +3,7 @@
 import time
 import tomllib
 import uuid
+import zlib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -27,7 +28,9 @@ def converse(memory, days_ago, host, project, title, said, replaces=()):
                 Turn("owner", f"One thing: {item['quote']} - then carry on.", at),
                 Turn("assistant", "Noted.", at),
             ]
-        store.turns.add(session, [(at * 1000 + place, turn) for place, turn in enumerate(turns)])
+        store.turns.add(
+            session, [(zlib.crc32(title.encode()) * 1000 + place, turn) for place, turn in enumerate(turns)]
+        )
         turns = list(store.turns.of_session(session))
         made = []
         for item, turn in zip(said, turns[1::2], strict=True):
@@ -53,6 +56,22 @@ def put(memory, content, days_ago=0, source="manual", project=None, category="fa
     with memory._writer.changing():
         added = memory._writer.put(Statement(content, category, 0.5, project, evidence), Standing()).memory
         return memory._store.memories.update(added, **changes) if changes else added
+
+
+def suggest(memory, content, days_ago=1, project=SHOP, importance=0.2):
+    """Store a suggestion, with the session that it was said in."""
+    (made,) = converse(memory, days_ago, "codex", project, content, [{"content": content, "quote": content}])
+    return memory._store.memories.update(made, importance=importance)
+
+
+def doubt(memory, doubted, words, days_ago=0.5):
+    """Let the owner's later words put a memory in doubt."""
+    at = int(time.time() - days_ago * DAY)
+    with memory.together():
+        session = memory._store.sessions.save(Session(0, "codex", words, doubted.project, None, False, False, at, at))
+        memory._store.turns.add(session, [(at, Turn("owner", words, at))])
+        (turn,) = memory._store.turns.of_session(session)
+        return memory._store.memories.update(doubted, doubt=words, doubted_at=at, doubt_turn=turn.id)
 
 
 def fill(memory):

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from openmem.search import browsing
 from openmem.web import memories
-from tests.web.sample import API, SHOP, converse, put
+from tests.web.sample import API, SHOP, converse, doubt, put
 
 MARKUP = "\"'></textarea></pre><xss onx=1>{{7*7}}`<xss>`"
 
@@ -12,7 +13,7 @@ def test_the_list_holds_the_live_memories_newest_first_each_beside_its_quote(pag
     assert page.listed() == [found.id for found in memory.list(100, "recent")]
     assert ids.old not in page.listed()
     assert (
-        "prefers uv to pip for Python projects. preference global #2 I always use uv, not pip claude-code"
+        "prefers uv to pip for Python projects. preference every agent #2 I always use uv, not pip claude-code"
         in page.words("/")
     )
 
@@ -49,8 +50,13 @@ def test_search_puts_the_best_match_first_and_keeps_to_the_filters(page, ids):
     assert page.listed(q="staging database port", project=SHOP) == []
 
 
+def test_search_takes_an_id_or_the_start_of_a_word(page, ids):
+    assert page.listed(q=f"#{ids.plain}") == [ids.plain]
+    assert page.listed(q="Lisb") == page.listed(q="Lisbon") != []
+
+
 def test_search_reaches_every_memory_with_the_words_however_it_ranks(page, memory, monkeypatch):
-    monkeypatch.setattr(memories, "BEST_MATCHES", 2)
+    monkeypatch.setattr(browsing, "BEST_MATCHES", 2)
     made = [put(memory, f"The kiln has shelf {number}", number, "agent").id for number in range(6)]
 
     assert sorted(page.listed(q="kiln", show="agent")) == made
@@ -65,7 +71,7 @@ def test_pages_cover_every_memory_once(page, memory, monkeypatch, most_at_once):
 
     assert [found for number in (1, 2, 3) for found in page.listed(page=number)] == made[::-1]
     assert page.listed(page=10**30) == page.listed(page=3)
-    assert ("All 120, on every page" in page.words("/")) == (most_at_once > 120)
+    assert ("Select all 120, on every page" in page.get("/").text) == (most_at_once > 120)
 
 
 def test_a_memory_stands_beside_its_source_and_history(page, memory, ids):
@@ -74,7 +80,7 @@ def test_a_memory_stands_beside_its_source_and_history(page, memory, ids):
     response, words = page.get(f"/memories/{ids.new}"), page.words(f"/memories/{ids.new}")
 
     assert "One thing: <mark>staging is on 6543 now, it goes through PgBouncer</mark> - then" in response.text
-    assert "claude-code session" in words
+    assert "claude-code Extracted (ollama) Open the conversation" in words
     assert page.words("/").count("reworded") == 1
     assert "it read The staging database listens on port 6543, behind PgBouncer." in words
     assert "listens on port 5432." in words
@@ -90,7 +96,7 @@ def test_an_agents_or_a_spaces_memory_is_marked_wherever_it_is_shown(page, memor
         "/": 1,
         f"/memories/{ids.old}": 2,
         f"/memories/{ids.new}": 2,
-        "/activity": 3,
+        "/activity": 2,
         "/sessions/1": 1,
     }.items():
         assert page.words(path).count("added by an agent from space crew") == times
@@ -101,7 +107,7 @@ def test_projects_of_one_name_are_told_apart(page, memory, home):
     for folder in ("work", "play"):
         put(memory, f"It is for {folder}", project=f"{home}/{folder}/api")
 
-    assert "It is for play fact api (~/play/api)" in page.words("/")
+    assert "It is for play fact play/api" in page.words("/")
 
 
 def test_stored_text_is_escaped_in_every_view(page, memory):
@@ -109,13 +115,18 @@ def test_stored_text_is_escaped_in_every_view(page, memory):
     (old,) = converse(memory, 2, "codex", MARKUP, f"Old {MARKUP}", said)
     (new,) = converse(memory, 1, "codex", MARKUP, MARKUP, said, replaces=[old])
     memory.update(new.id, f"{MARKUP} again", tags=[MARKUP])
+    doubt(memory, new, MARKUP)
     put(memory, "Plain", source=MARKUP, space=MARKUP, host=MARKUP, session_id=MARKUP)
     memory._store.runs.add(memory._store.runs.latest(1)[0]._replace(problem=MARKUP))
-    paths = ["/", "/memories/1", "/memories/2", "/memories/3", "/activity", "/sessions", "/sessions/2", "/health"]
+    paths = ["/", "/memories/1", "/memories/2", "/memories/3", "/activity", "/sessions", "/sessions/2", "/projects"]
     responses = [
         *map(page.get, paths),
-        page.get("/context", project=MARKUP),
-        *(page.get("/", **{name: MARKUP}) for name in ("q", "tag", "category", "show", "since", "session")),
+        *(page.get(path, project=MARKUP) for path in ("/context", "/project", "/delete")),
+        page.get("/review"),
+        page.get("/add", content=MARKUP, place=MARKUP),
+        page.get("/sessions", q=MARKUP),
+        page.get("/health"),
+        *(page.get("/", **{name: MARKUP}) for name in ("q", "tag", "category", "show", "since", "change")),
         page.post("/delete", ids=new.id, back=MARKUP),
         page.save(new.id, content=MARKUP, importance=MARKUP),
     ]
@@ -132,7 +143,10 @@ def test_looking_changes_nothing(page, memory, ids):
         "/?q=staging",
         f"/memories/{ids.new}",
         "/activity",
-        "/sessions",
+        "/review",
+        "/projects",
+        f"/project?project={API}",
+        "/sessions?q=staging",
         "/sessions/1",
         f"/context?project={API}",
     ):
@@ -157,11 +171,31 @@ def test_what_is_not_there_is_said_to_be_missing(page, path):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 @given(
-    path=st.sampled_from(["/", "/sessions", "/sessions/1", "/context"]),
+    path=st.sampled_from(["/", "/sessions", "/sessions/1", "/context", "/review", "/delete", "/project", "/add"]),
     name=st.sampled_from(
-        ["q", "show", "project", "category", "host", "tag", "since", "until", "order", "page", "from", "run", "session"]
+        [
+            "q",
+            "show",
+            "project",
+            "category",
+            "host",
+            "tag",
+            "since",
+            "until",
+            "order",
+            "page",
+            "turn",
+            "change",
+            "day",
+            "session",
+            "skipped",
+            "only",
+            "ids",
+            "back",
+        ]
     ),
-    value=st.text(max_size=20) | st.sampled_from(["\x00", "*", '"', "NOT", "-1", "9" * 5000, "~nobody/x", "added-1-2"]),
+    value=st.text(max_size=20)
+    | st.sampled_from(["\x00", "*", '"', "NOT", "-1", "9" * 5000, "~nobody/x", "added", "1"]),
 )
 def test_no_argument_breaks_a_view(page, ids, path, name, value):
-    assert page.get(path, **{name: value}).status_code in (200, 400)
+    assert page.get(path, **{name: value}).status_code in (200, 400, 404)

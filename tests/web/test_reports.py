@@ -1,54 +1,28 @@
 import html
-import json
 import re
 import time
 
 import pytest
 
 from openmem.install.doctor import Doctor
-from openmem.models import DAY, Run
-from tests.web.sample import API, SHOP
+from openmem.install.steps import Finding
+from openmem.models import Run
+from openmem.text.lines import day
+from tests.web.sample import API, SHOP, converse
 
 
-def run_job(memory, home, monkeypatch, days_ago, *said):
-    """Let the real job, at a time of its own, read a Claude Code session."""
-    now, name = time.time() - (days_ago - 1) * DAY, f"00000000-0000-4000-8000-{days_ago:012}"
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now - DAY))
-    common = {"type": "user", "sessionId": name, "cwd": str(home / "shop"), "timestamp": stamp, "entrypoint": "cli"}
-    records = [
-        common
-        | {
-            "uuid": f"{name}-{place}",
-            "parentUuid": f"{name}-{place - 1}" if place else None,
-            "message": {"role": "user", "content": text},
-        }
-        for place, text in enumerate(said)
-    ]
-    transcript = home / ".claude/projects/shop" / f"{name}.jsonl"
-    transcript.parent.mkdir(parents=True, exist_ok=True)
-    transcript.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-    with monkeypatch.context() as clock:
-        clock.setattr(time, "time", lambda: now)
-        return memory.compress(force=True)
+def test_each_day_shows_what_was_added_and_retired_and_its_headings_follow(page, memory):
+    said = [{"content": f"Shelf {number} is full.", "quote": f"shelf {number} is full"} for number in range(9)]
+    made = converse(memory, 3, "codex", SHOP, "Stocktaking", said)
+    with memory.together():
+        memory._writer.rewind([memory.get(made[0].id).evidence[0].turn])
+    memory.delete(made[1].id)
 
-
-def test_each_run_of_the_job_shows_what_it_added_and_replaced(page, memory, home, monkeypatch):
-    repeated = "Remember that I am allergic to walnuts."
-    first = run_job(memory, home, monkeypatch, 5, "Remember that the cache listens on port 7000.", repeated)
-    second = run_job(memory, home, monkeypatch, 3, "Remember that the cache listens on port 7001.", repeated)
-    memory.add("Plays the oboe")
-
-    assert (first.added, second.added, second.replaced, second.duplicates) == (2, 1, 1, 1)
-    for run, report in zip(memory._store.runs.latest(2), (second, first), strict=True):
-        added, replaced = (
-            set(page.listed(run=f"{action}-{run.started_at}-{run.finished_at}", show="all"))
-            for action in ("added", "replaced")
-        )
-        assert added == {outcome.memory.id for outcome in report.outcomes if outcome.action == "added"}
-        assert replaced == {old.id for outcome in report.outcomes for old in outcome.replaced}
     assert re.search(
-        "1 added, 1 replaced Added .*7001.* Replaced .*7000.* 2 added, 0 replaced", page.words("/activity")
+        f"{day(int(time.time()))} 1 replaced or retired Shelf 0 .* 8 added See all", page.words("/activity")
     )
+    (link,) = re.findall(r'\?(change=added[^"]*)"', page.get("/activity").text)
+    assert len(page.listed(f"/?{html.unescape(link)}")) == 8
 
 
 def test_the_charts_end_at_todays_totals(page, memory, ids):
@@ -69,7 +43,7 @@ def test_openmem_md_is_shown_word_for_word(page, memory, ids, project):
     (shown,) = re.findall("<pre>(.*)</pre>", page.get("/context", project=project).text, re.DOTALL)
 
     assert html.unescape(re.sub("<[^>]*>", "", shown)) == memory.context(project)
-    assert f'/memories/{ids.pinned}"' in shown
+    assert f"/memories/{ids.pinned}?" in shown
 
 
 def test_health_shows_every_finding_of_the_doctor(page, memory):
@@ -85,3 +59,22 @@ def test_an_empty_memory_says_so_and_only_health_calls_the_doctor(page, monkeypa
     monkeypatch.delattr(Doctor, "examine")
 
     assert re.search("No live memories yet|not run yet|No sessions here|nothing to tell", page.words(path))
+
+
+def test_health_puts_faults_first(page, monkeypatch):
+    findings = [Finding("one", state, "") for state in ("ok", "todo", "fault", "ok")]
+    monkeypatch.setattr(Doctor, "examine", lambda self: iter(findings))
+
+    assert "1 fault found, and 1 thing to do. Fault One To do One OK One OK One" in page.words("/health")
+
+
+def test_the_settings_are_read_anew_as_a_command_would_read_them(page, memory, ids, run):
+    run("config", "set", "bootstrap_limit", 1)
+    assert len(re.findall("(?m)^- #", page.get("/context").text)) == 1
+
+    memory.settings.config.write_text("bootstrap_limit = [")
+    error = " ".join(run("list").err.removeprefix("Error: ").split())
+    assert all(error in page.words(path) for path in ("/", "/context", "/health"))
+
+    memory.settings.config.unlink()
+    assert len(re.findall("(?m)^- #", page.get("/context").text)) > 1

@@ -16,8 +16,9 @@ import pytest
 
 from openmem.errors import OpenMemError
 from openmem.install.doctor import Doctor
+from openmem.settings import load_settings
 from openmem.web.server import listen
-from openmem.web.state import Desk
+from openmem.web.state import Site
 
 
 def ask(address, path="", form=None):
@@ -32,14 +33,14 @@ def ask(address, path="", form=None):
 
 @pytest.fixture
 def address(memory):
-    server, address = listen(Desk(memory), 0)
+    server, address = listen(Site(memory, load_settings), 0)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield address
     server.shutdown()
 
 
 def test_it_listens_on_loopback_with_a_new_token_each_time(memory, address):
-    server, other = listen(Desk(memory), 0)
+    server, other = listen(Site(memory, load_settings), 0)
     with server:
         assert server.socket.getsockname()[0] == "127.0.0.1"
     assert re.fullmatch("/[0-9a-f]{32}/", urlsplit(address).path)
@@ -48,7 +49,7 @@ def test_it_listens_on_loopback_with_a_new_token_each_time(memory, address):
 
 def test_a_port_in_use_is_explained(memory, address):
     with pytest.raises(OpenMemError, match=r"Cannot use port \d+: Address already in use"):
-        listen(Desk(memory), urlsplit(address).port)
+        listen(Site(memory, load_settings), urlsplit(address).port)
 
 
 def test_idle_and_stalled_connections_block_nothing(address):

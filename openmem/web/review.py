@@ -1,0 +1,84 @@
+"""The review queue, one memory at a time."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from openmem.errors import OpenMemError
+from openmem.models import Memory
+from openmem.web.forms import form_of, typed_changes
+from openmem.web.state import Done, Notice, in_turn, site, way_back
+
+QUEUES = {"doubt": "In doubt", "agent": "Added by agents", "suggestion": "Suggestions"}
+QUOTES_SHOWN = 3
+
+views = Blueprint("review", __name__)
+
+
+@views.get("/review")
+@in_turn
+def queue() -> str:
+    return _render(site.memory.review.next(_queue(), _skipped()))
+
+
+@views.post("/review/<int:memory_id>")
+@in_turn
+def decide(memory_id: int) -> Done | ResponseReturnValue:
+    review, choice = site.memory.review, request.form.get("choice", "keep")
+    try:
+        if choice == "reject":
+            decision, text = review.reject(memory_id), f"Rejected #{memory_id}. It will not be suggested again."
+        elif choice == "later":
+            decision, text = review.settle(memory_id, "later"), f"The later words replaced #{memory_id}."
+        elif choice == "ended":
+            decision, text = review.settle(memory_id, "ended"), f"Retired #{memory_id}."
+        else:
+            reach = {} if choice == "keep" else {"reach": choice}
+            decision, text = review.keep(memory_id, **typed_changes() | reach), f"Kept #{memory_id}."
+    except OpenMemError as error:
+        return _render(site.memory.browse.detail(memory_id).memory, error), 400
+    site.decisions.append((decision, way_back()))
+    return Done(Notice(text), way_back())
+
+
+@views.post("/review/undo")
+@in_turn
+def undo() -> Done:
+    if not site.decisions:
+        raise OpenMemError("There is nothing to undo.")
+    decision, page = site.decisions.pop()
+    site.memory.review.undo(decision)
+    return Done(Notice(f"Undone; #{decision[0][1].id} is as it was."), page)
+
+
+def _queue() -> str | None:
+    return why if (why := request.args.get("only")) in QUEUES else None
+
+
+def _skipped() -> int:
+    return min(max(request.args.get("skipped", 0, type=int), 0), 10**9)
+
+
+def _render(memory: Memory | None, error: OpenMemError | None = None) -> str:
+    browse, waiting, why = site.memory.browse, site.memory.review.waiting(), _queue()
+    shown: dict[str, object] = {}
+    if memory:
+        detail = browse.detail(memory.id)
+        quotes = [browse.quote(item) for item in detail.evidence[::-1][:QUOTES_SHOWN]]
+        shown = {
+            "quotes": quotes,
+            "replaced": detail.replaced,
+            "form": form_of(memory),
+            "origin": browse.origin(memory),
+        }
+    return render_template(
+        "review.html",
+        memory=memory,
+        **shown,
+        queues=QUEUES,
+        why=why,
+        counts=waiting,
+        total=waiting[why] if why else sum(waiting.values()),
+        skipped=_skipped(),
+        can_undo=bool(site.decisions),
+        error=error,
+    )
