@@ -1,12 +1,9 @@
-"""What every host's reader offers the job."""
+"""What readers hand to the job."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from openmem.models import Turn
-from openmem.settings import Settings
 
 
 class Transcript(NamedTuple):
@@ -16,7 +13,10 @@ class Transcript(NamedTuple):
     path: str
     part: str  # The session's id inside a database; empty for a file.
     version: str  # Cheap to get, and different whenever reading again could give something new.
-    is_deleted: bool = False  # The person deleted the session, so it is not read.
+    # The person deleted the session, as against the host ageing it out. It is not read, `session` is its id, and
+    # `path` and `part` say where it was.
+    is_deleted: bool = False
+    session: str = ""
 
 
 class Header(NamedTuple):
@@ -55,22 +55,3 @@ class Reduction(NamedTuple):
 
     stub: bytes | None  # The line that takes its place; None for the host's own `<name>.zst` beside it.
     companions: tuple[Path, ...] = ()  # Further copies of the conversation, archived with it and removed.
-
-
-class Reader(Protocol):
-    name: str
-
-    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Transcript]:
-        """List the transcripts without reading them: at `paths`, else in `settings.sessions_dir`, else the host's."""
-
-    def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
-        """Stream what is new since `cursor`, not yet redacted; turns of earlier readings may come again.
-
-        Unreadable or OwnerUnknown, which can follow some turns, makes the source wait.
-        """
-
-    def reduction(self, source: Transcript, note: str) -> Reduction | None:
-        """Return how to shrink `source`, or None if it must stay. `note` tells a person how to restore it."""
-
-    def locked(self, source: Transcript) -> AbstractContextManager[bool]:
-        """Hold the host's own lock on `source`, where it has one. Yield False if the host is using it."""

@@ -4,7 +4,6 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 
 from openmem.hosts.base import Transcript
 from openmem.settings import Settings
@@ -46,25 +45,3 @@ def file_sources(host: str, paths: Iterable[str], rules: str) -> Iterator[Transc
             continue
         if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
             yield Transcript(host, path, "", f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}:{rules}")
-
-
-class FileReader:
-    """What the readers have in common. Each imports its parser only when there is something to read."""
-
-    name: str
-
-    def usual_paths(self) -> Iterable[str]:
-        raise NotImplementedError
-
-    def describe(self, paths: Iterable[str], settings: Settings) -> Iterator[Transcript]:
-        return file_sources(self.name, paths, rules_of(settings))
-
-    def sources(self, settings: Settings, paths: Iterable[str] | None = None) -> Iterator[Transcript]:
-        if paths is None and settings.sessions_dir:
-            from openmem.hosts.detection import sort_by_host
-
-            paths = sort_by_host(settings.sessions_dir)[self.name]
-        return self.describe(self.usual_paths() if paths is None else paths, settings)
-
-    def locked(self, source: Transcript) -> AbstractContextManager[bool]:
-        return nullcontext(True)

@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 
 MAX_TURN_CHARS = 200_000
 MAX_ACTION_CHARS = 300
+MAX_TODO_CHARS = 2_000
 MAX_NAME_CHARS = 4_096
-_LATEST = 2**33
+_SECRET_CHARS = 700
+_LATEST = 2**40
 
 
 def fit(text: str, limit: int) -> str:
@@ -17,6 +19,22 @@ def fit(text: str, limit: int) -> str:
     kept = text[: limit - 1]
     end = max(kept.rfind(" "), kept.rfind("\n"))
     return f"{kept[: end if end > 0 else None].rstrip()} …"[:limit]
+
+
+def shorten(text: str, limit: int) -> str:
+    """Fit text to `limit`. What has to be cut is redacted first, since a cut may take what shows a secret to be one."""
+    if len(text) > limit:
+        from openmem.text.redaction import redact
+
+        text = redact(fit(text, limit + _SECRET_CHARS))
+    return fit(text, limit)
+
+
+def without_credentials(url: str | None) -> str | None:
+    scheme, found, rest = fit(url or "", MAX_NAME_CHARS).rpartition("://")
+    # In `git@host:path` the user is no secret, and without it the form would change.
+    rest = (rest.rpartition("@")[2] if found or ":" in rest.rpartition("@")[0] else rest).partition("?")[0]
+    return f"{scheme}{found}{rest}" or None
 
 
 def without_spans(text: str, *tags: str) -> str:

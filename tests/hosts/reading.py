@@ -1,8 +1,19 @@
 """Reading transcripts the way the job does, for the readers' tests."""
 
+import pytest
+
 from openmem.hosts.base import End, Header, Rewind
 from openmem.hosts.registry import READERS, find_sources
 from openmem.models import Turn
+from tests.transcripts import BUILDERS
+
+
+def hosts_but(*names):
+    return pytest.mark.parametrize("host", [host for host in BUILDERS if host not in names])
+
+
+every_host = hosts_but()
+coding_hosts = hosts_but("openclaw", "openclaw-sqlite")
 
 
 class Reading:

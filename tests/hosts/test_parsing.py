@@ -13,11 +13,11 @@ from openmem.errors import OwnerUnknown, Unreadable
 from openmem.hosts import branches
 from openmem.hosts.lines import MAX_LINE_BYTES
 from openmem.hosts.text import MAX_ACTION_CHARS, MAX_TURN_CHARS
-from tests.hosts.reading import read, reduction, source_of
-from tests.transcripts import BUILDERS, START, STEP, write
+from tests.hosts.reading import every_host, hosts_but, read, reduction, source_of
+from tests.transcripts import START, STEP, write
 
-every_host = pytest.mark.parametrize("host", BUILDERS)
-file_hosts = pytest.mark.parametrize("host", [host for host in BUILDERS if host != "openclaw-sqlite"])
+file_hosts = hosts_but("openclaw-sqlite", "opencode")
+rewinding_hosts = hosts_but("cursor")
 stubbed_hosts = pytest.mark.parametrize("host", ["openclaw", "claude-code", "gemini-cli"])
 quickly = hypothesis_settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -41,12 +41,15 @@ def test_yields_words_and_actions_but_no_tool_output(host, home, settings):
     ]
     chat = write(host, home, turns)
     reading = read(chat, settings)
-    assert [(turn.role, turn.text, turn.said_at - START) for turn in reading.turns] == [
-        ("owner", "Fix it.", 0),
-        ("action", "ran make test", STEP),
-        ("action", "edited a.py", 3 * STEP),
-        ("assistant", "Done.", 4 * STEP),
+    turns = [turn for turn in reading.turns if turn[:2] != ("success", "make test")]
+    assert [turn[:2] for turn in turns] == [
+        ("owner", "Fix it."),
+        ("action", "ran make test"),
+        ("action", "edited a.py"),
+        ("assistant", "Done."),
     ]
+    times = [START // 60 * 60] * 4 if host == "cursor" else [START + STEP * steps for steps in (0, 1, 3, 4)]
+    assert [turn.said_at for turn in turns] == times
     assert reading.header.session == chat.session
     where = (None, "@openclaw") if host.startswith("openclaw") else (chat.folder, None)
     assert (reading.header.folder, reading.header.chats) == where
@@ -75,12 +78,13 @@ def test_a_real_repeat_gets_its_own_id(host, home, settings):
     assert len({turn.event_id for chat in chats for turn in read(chat, settings).turns}) == 8
 
 
-@every_host
+@rewinding_hosts
 @pytest.mark.parametrize("keep", [0, 2, 4])
 @pytest.mark.parametrize("is_resumed", [False, True])
 def test_a_rewind_names_exactly_the_abandoned_turns(host, keep, is_resumed, home, settings):
     chat = write(host, home, exchanges("a", "b", "c"))
     first = read(chat, settings)
+    is_resumed |= host in ("opencode", "copilot-cli")  # They erase what they abandon.
     reading = read(chat.rewind(keep).append(exchanges("d")), settings, first if is_resumed else None)
     assert reading.abandoned == {turn.event_id for turn in first.turns[keep:]}
     assert reading.live[-2:] == ["d", "re d"]
@@ -185,7 +189,7 @@ def test_a_line_past_the_limit_is_skipped_without_being_held(home, settings):
     assert peak < 3 * MAX_LINE_BYTES
 
 
-@every_host
+@rewinding_hosts
 def test_a_conversation_longer_than_the_tree_still_follows_recent_rewinds(host, home, settings, monkeypatch):
     monkeypatch.setattr(branches, "MAX_RECORDS", 30)
     chat = write(host, home, exchanges(*"abcdefghijk")).rewind(20).append(["z"])
@@ -214,7 +218,7 @@ words = st.text(st.characters(exclude_characters="<[\0", exclude_categories=["Cs
 steps = st.lists(st.tuples(words, words, st.none() | st.integers(0, 9), st.booleans()), max_size=7)
 
 
-@every_host
+@rewinding_hosts
 @quickly
 @given(steps=steps)
 def test_reading_in_pieces_leaves_the_live_branch(host, settings, monkeypatch, steps):
@@ -241,7 +245,8 @@ def test_reading_in_pieces_leaves_the_live_branch(host, settings, monkeypatch, s
 def test_damage_ends_in_storable_turns_or_a_stated_reason(host, settings, monkeypatch, damage):
     with tempfile.TemporaryDirectory() as home:
         monkeypatch.setenv("HOME", home)
-        chat = write(host, home, [*exchanges("one", "two"), ("ran", "ls")], session="12345678").rewind(2)
+        chat = write(host, home, [*exchanges("one", "two"), ("ran", "ls")], session="12345678")
+        chat = chat if host == "cursor" else chat.rewind(2)
         content = bytearray(chat.path.read_bytes())
         for at, length, other in damage:
             content[at : at + length] = other

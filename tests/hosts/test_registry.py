@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from openmem.errors import OpenMemError, Unreadable
-from openmem.hosts.registry import READERS, find_sources
-from tests.hosts.reading import Reading
+from openmem.hosts.registry import READERS, find_session, find_sources
+from tests.hosts.reading import Reading, source_of
 from tests.transcripts import BUILDERS, write
 
 
@@ -38,6 +38,10 @@ def test_finds_every_host_and_nothing_in_an_empty_home(chats, settings, monkeypa
         ("CLAUDE_CONFIG_DIR", "claude-code", ".claude"),
         ("CODEX_HOME", "codex", ".codex"),
         ("GEMINI_CLI_HOME", "gemini-cli", ""),
+        ("XDG_DATA_HOME", "opencode", ".local/share"),
+        ("COPILOT_HOME", "copilot-cli", ".copilot"),
+        ("PI_CODING_AGENT_DIR", "pi", ".pi/agent"),
+        ("PI_CODING_AGENT_SESSION_DIR", "pi", ".pi/agent/sessions"),
     ],
 )
 def test_follows_the_hosts_variables(variable, host, below, settings, monkeypatch, tmp_path):
@@ -56,14 +60,32 @@ def test_a_named_folder_may_be_at_any_depth(host, home, settings):
 def test_loose_files_go_to_one_reader_each_by_their_content(chats, settings, tmp_path):
     loose = tmp_path / "loose"
     loose.mkdir()
-    for number, host in enumerate(["openclaw", "claude-code", "codex", "gemini-cli"]):
+    hosts = [host for host in READERS if host not in ("pi", "opencode")]  # Those are told by their place or name.
+    for number, host in enumerate(hosts):
         shutil.copy(chats[host].path, loose / f"session-{number}.jsonl")
     settings = settings._replace(sessions_dir=loose)
     texts = {s.host: Reading(READERS[s.host].read(s, None, settings)).texts for s in find_sources(settings)}
-    assert texts == {host: [f"Said in {host}."] for host in READERS}
-    assert [source for reader in READERS.values() for source in reader.sources(settings)] == list(
-        find_sources(settings)
-    )
+    assert texts == {host: [f"Said in {host}."] for host in hosts}
+
+
+@pytest.mark.parametrize("host", BUILDERS)
+def test_finds_the_one_session_that_a_hook_names(host, chats, home, settings):
+    chat, name = write(host, home, ["Another."]), host.removesuffix("-sqlite")
+    for path in (None, str(chat.path), str(home / "gone.jsonl")):
+        (source,) = find_session(name, settings, path, chat.session)
+        assert source == source_of(chat, settings)
+    assert find_session(name, settings, None, "no-such-session") == []
+
+
+def test_a_hook_may_name_a_transcript_outside_the_usual_folder(settings, tmp_path):
+    chat = write("pi", tmp_path / "elsewhere", ["Hello."])
+    assert [source.path for source in find_session("pi", settings, str(chat.path))] == [str(chat.path)]
+    assert find_session("pi", settings._replace(sessions_dir=tmp_path / "home"), str(chat.path)) == []
+
+
+def test_finds_what_gemini_wrote_in_the_sandbox_of_macos(home, settings):
+    chat = write("gemini-cli", home / ".cache", ["Hello."])
+    assert found(settings) == [("gemini-cli", str(chat.path))]
 
 
 def test_the_hosts_other_files_are_no_transcripts(chats, home, settings):

@@ -1,16 +1,25 @@
 """Codex: one rollout a session, which the host may have packed with zstd."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
+from typing import ClassVar
 
 from openmem.hosts.base import Event, Reduction, Transcript
 from openmem.hosts.codex.paths import FOLDERS, root
-from openmem.hosts.listing import FileReader, files_under, rules_of
+from openmem.hosts.listing import files_under
+from openmem.hosts.reader import Reader
 from openmem.settings import Settings
 
 
-class CodexReader(FileReader):
+class CodexReader(Reader):
     name = "codex"
+    mark = rb'"type": ?"(?:session_meta|response_item|event_msg)"'
+    roots: ClassVar[Mapping[str, tuple[str, ...]]] = {"session_index.jsonl": FOLDERS, "history.jsonl": FOLDERS}
+    other_names = ("session_index.jsonl", "history.jsonl")
+
+    def owns(self, path: str) -> bool:
+        return os.path.basename(path).startswith("rollout-") and path.endswith((".jsonl", ".jsonl.zst"))
 
     def usual_paths(self) -> Iterator[str]:
         for folder in FOLDERS:
@@ -18,8 +27,9 @@ class CodexReader(FileReader):
 
     def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
         from openmem.hosts.codex.parser import CodexParser
+        from openmem.hosts.reading import read_file
 
-        return CodexParser.read_file(source.path, cursor, rules_of(settings), settings)
+        return read_file(CodexParser, source.path, cursor, settings)
 
     def reduction(self, source: Transcript, note: str) -> Reduction | None:
         # Forks and the host's database point at byte offsets in a rollout, so a stub would break them.
@@ -29,3 +39,6 @@ class CodexReader(FileReader):
         from openmem.hosts.codex.files import locked
 
         return locked(source.path)
+
+
+READER = CodexReader()

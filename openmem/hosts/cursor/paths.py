@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+TRANSCRIPTS = "agent-transcripts"
+
 
 def root() -> Path:
     return Path.home() / ".cursor"

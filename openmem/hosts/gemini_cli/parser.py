@@ -6,6 +6,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,20 +15,16 @@ import msgspec
 
 from openmem.errors import Unreadable
 from openmem.hosts.gemini_cli.paths import root
-from openmem.hosts.lines import WholeFileLog, records_in
+from openmem.hosts.lines import WholeFileLog, decode, records_in
 from openmem.hosts.parsing import Kind, Parser, Stamp
 from openmem.hosts.text import digest, seconds, without_spans
+from openmem.hosts.tools import Arguments
 
 MAX_OBJECT_BYTES = 32 * 2**20
 STUB_ID = "openmem-stub"
 _SUMMARY = "<state_snapshot>"
-_INJECTED = (
-    "<session_context>",
-    "<hook_context>",
-    "I ran the following shell command:",
-    "System: Please continue",
-    "You are an AI agent that brings the power of Gemini",  # What `/init` types.
-)
+_INJECTED = ("I ran the following shell command:", "System: Please continue")
+_EXIT_CODE = re.compile(r"^Exit Code: (-?\d+)$", re.M)
 _FILES_FOLLOW = "--- Content from referenced files ---"
 
 
@@ -41,6 +38,28 @@ class Call(msgspec.Struct, gc=False):
     name: str | None = None
     status: str | None = None
     args: msgspec.Raw = msgspec.Raw(b"{}")
+    result: msgspec.Raw = msgspec.Raw(b"[]")
+
+
+class Output(msgspec.Struct, gc=False):
+    output: str = ""
+    error: str = ""
+
+
+class Response(msgspec.Struct, gc=False):
+    response: Output
+
+
+class Result(msgspec.Struct, rename="camel", gc=False):
+    function_response: Response | None = None
+
+
+class Answers(msgspec.Struct, gc=False):
+    answers: dict[int, str]
+
+
+_RESULTS = msgspec.json.Decoder(list[Result])
+_ANSWERS = msgspec.json.Decoder(Answers)
 
 
 Content = str | Part | list[Part | str] | None
@@ -79,6 +98,8 @@ class GeminiParser(Parser[Line]):
     decoder = msgspec.json.Decoder(Line)
     shell_tools = ("run_shell_command",)
     edit_tools = ("write_file", "replace")
+    todo_tools = ("write_todos",)
+    question_tools = ("ask_user",)
     _summarised_at: int | None = None  # Set while `/compress` appends its copies of recent messages.
     _last_reply: frozenset[tuple[str, str]] = frozenset()
 
@@ -98,7 +119,7 @@ class GeminiParser(Parser[Line]):
         elif line.patch:
             self._summarised_at = None
         else:
-            return "unknown"
+            return self.unknown(line.type)
         return "known"
 
     def finish(self) -> None:
@@ -108,8 +129,7 @@ class GeminiParser(Parser[Line]):
     def _header_line(self, header: Line, session: str) -> None:
         if not self.state.session:
             self.begin(session, _project_folder(self.path, header.project_hash))
-            is_excluded = any(_hash_of(str(folder)) == header.project_hash for folder in self.settings.exclude)
-            self.state.is_skipped |= is_excluded or header.kind == "subagent"
+            self.state.is_skipped |= header.kind == "subagent"
         self._changes(header)
 
     def _changes(self, changes: Line) -> None:
@@ -123,17 +143,20 @@ class GeminiParser(Parser[Line]):
 
     def _message(self, message: Line) -> None:
         event_id, at = message.id or "", seconds(message.timestamp) or 0
-        text = _typed(message) if message.type == "user" else ""
+        text = _prompt_in(message) if message.type == "user" else ""
         if text.startswith(_SUMMARY) or (_SUMMARY in text and text.endswith("</state_snapshot>")):
             self._summarised_at = at
         elif self._summarised_at is not None and at > self._summarised_at + 1:
             self._summarised_at = None
         is_copy = self._summarised_at is not None
         if text and not is_copy and not text.startswith(_INJECTED):
-            if not (event_id and self.branches.knows(event_id)):
+            if event_id and self.branches.knows(event_id):
+                return
+            self.skip_if_driven(text)
+            if text := self.typed(text):
                 self.branches.ask(event_id or digest(text), None, object())
                 self.say("owner", text, message.timestamp, event_id)
-            return
+                return
         self.branches.link(event_id)
         if message.type == "gemini" and not is_copy:
             self._reply(message, event_id)
@@ -144,14 +167,31 @@ class GeminiParser(Parser[Line]):
         done = {
             f"{number}": call
             for number, call in enumerate(message.tool_calls or ())
-            if call.status in (None, "success")
+            if call.status in (None, "success") or (call.status == "error" and call.name in self.shell_tools)
         }
         seen, self._last_reply = self._last_reply, frozenset((event_id, key) for key in (f"text {text}", *done))
         if (event_id, f"text {text}") not in seen:
             self.say("assistant", text, message.timestamp, event_id)
         for number, call in done.items():
             if (event_id, number) not in seen:
-                self.call(call.name, call.args, message.timestamp, event_id)
+                self.call(call.name, call.args, message.timestamp, event_id, "latest")
+                if known := self.called("latest"):
+                    self._result(call, known.arguments, message.timestamp, event_id)
+
+    def _result(self, call: Call, given: Arguments, stamp: Stamp, event_id: str) -> None:
+        if call.name not in self.shell_tools + self.question_tools:
+            return
+        responses = [each.function_response for each in decode(_RESULTS, call.result) or ()]
+        output = "\n".join(each.response.output or each.response.error for each in responses if each)
+        if call.name in self.question_tools:
+            if answered := decode(_ANSWERS, output[output.find("{") : output.rfind("}") + 1].encode()):
+                for number, question in enumerate(given.asked()):
+                    self.answered(question, answered.answers.get(number, ""), stamp, event_id)
+        # The code follows the output, and is left out when it is 0.
+        elif codes := _EXIT_CODE.findall(output.partition("<hook_context>")[0][-500:]):
+            self.ended(given.command_line(), codes[-1] == "0", lambda: output, stamp, event_id)
+        elif call.status == "success" and "Output: " in output[:200] and "\nSignal: " not in output[-500:]:
+            self.ended(given.command_line(), True, lambda: output, stamp, event_id)
 
 
 def _parts(content: Content) -> list[Part]:
@@ -159,7 +199,7 @@ def _parts(content: Content) -> list[Part]:
     return [Part(part) if isinstance(part, str) else part for part in parts]
 
 
-def _typed(message: Line) -> str:
+def _prompt_in(message: Line) -> str:
     parts = _parts(message.display_content or message.content)
     if any(part.function_response for part in parts):
         return ""

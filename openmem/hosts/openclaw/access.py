@@ -4,21 +4,10 @@ from typing import Any
 
 from openmem.hosts.openclaw.config import config_from, load_config, section_of
 from openmem.hosts.openclaw.senders import Sender
+from openmem.hosts.unattended import GROUPS, UNATTENDED, kinds_of
 from openmem.scope import chats_of
 from openmem.settings import Settings
 
-GROUPS = {"group", "channel", "room"}
-UNATTENDED = {
-    "subagent",
-    "cron",
-    "hook",
-    "acp",
-    "heartbeat",
-    "openai",
-    "openai-user",
-    "openresponses",
-    "openresponses-user",
-}
 LOCAL_CHANNEL = "webchat"  # The CLI, the terminal interface and the dashboard.
 RELAYED = "[Inter-session message]"
 
@@ -28,7 +17,7 @@ def owners_project(turn: dict[str, Any], settings: Settings) -> str | None:
     key, agent = turn.get("sessionKey"), turn.get("agentId")
     if not (key and agent and turn.get("trigger") == "user"):
         return None
-    kinds = set(key.lower().split(":")[2:] if key.startswith("agent:") else key.lower().split(":"))
+    kinds = kinds_of(key)
     if kinds & (GROUPS | UNATTENDED):
         return None
     # A stranger can ask the agent in one session to question the agent in another.

@@ -1,10 +1,10 @@
 """What OpenMem needs from OpenClaw's JSON5 config."""
 
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from openmem.errors import OpenMemError
+from openmem.hosts.jsonc import load_json
 from openmem.hosts.openclaw.paths import config_file
 
 
@@ -41,24 +41,7 @@ def load_config(state: Path | None = None) -> dict[str, Any]:
 
 
 def _load(path: Path) -> Any:
-    import json
-
-    text = path.read_text(encoding="utf-8-sig")
-    try:
-        value = json.loads(text)
-    except ValueError:
-        value = json.loads(_as_json(text))
-    return _with_includes(value, path.parent) if "$include" in text else value
-
-
-@lru_cache(maxsize=16)
-def _as_json(text: str) -> str:
-    # Parsing JSON5 takes tens of milliseconds, and each session's reading asks for the config.
-    import json
-
-    import json5
-
-    return json.dumps(json5.loads(text))
+    return _with_includes(load_json(path), path.parent)
 
 
 def _with_includes(value: Any, folder: Path) -> Any:
@@ -98,11 +81,17 @@ def _allowed(name: str, channel: dict[str, Any]) -> list[str]:
     return [sender if sender == "*" or sender.startswith(f"{name}:") else f"{name}:{sender}" for sender in senders]
 
 
-def _default_agent(agents: dict[str, Any]) -> str:
+def agents_in(agents: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return each agent's settings, from the `agents` section."""
     listed = agents.get("list")
     entries = {name: section_of(section_of(agents, "entries"), name) for name in section_of(agents, "entries")}
     if not entries and isinstance(listed, list):
         entries = {str(entry["id"]): entry for entry in listed if isinstance(entry, dict) and "id" in entry}
+    return entries
+
+
+def _default_agent(agents: dict[str, Any]) -> str:
+    entries = agents_in(agents)
     marked = (name for name, entry in entries.items() if entry.get("default") is True)
     chosen = section_of(section_of(agents, "defaults"), "systemAgent").get("agentId")
     return str(next(marked, chosen or next(iter(entries), "main"))).strip().lower()

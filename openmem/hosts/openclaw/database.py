@@ -1,43 +1,71 @@
-"""OpenClaw's SQLite store, opened read-only. It also holds credentials, so only transcript tables are touched."""
+"""OpenClaw's SQLite store."""
 
 import io
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from openmem.errors import Unreadable
+from openmem.errors import OpenMemError, Unreadable
 from openmem.hosts.base import Transcript
+from openmem.hosts.database import connect, has
+from openmem.hosts.unattended import UNATTENDED, kinds_of
 
 _BATCH = 1000
 _COLD = "session_transcript_cold_archives"
+_KEEPS_OLD_SESSIONS = 23  # From this schema on, the host only hides a chat that is old or one too many.
 
 
-@contextmanager
-def connect(path: str) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True, timeout=5)) as database:
-            database.text_factory = lambda data: data.decode(errors="replace")
-            yield database
-    except (sqlite3.Error, UnicodeError) as error:
-        raise Unreadable(f"Cannot read {path} ({error}); run `openclaw doctor`, or update OpenMem.") from None
+def open_database(path: str) -> AbstractContextManager[sqlite3.Connection]:
+    return connect(path, lambda table: table.startswith(("session_", "transcript_")), "run `openclaw doctor`")
 
 
 def sessions_in(file: Transcript, rules: str) -> list[Transcript]:
     """Return a source for each session. If that fails, return `file`, whose reading reports why."""
     try:
-        with connect(file.path) as database:
-            rows = _ends(database)
+        with open_database(file.path) as database:
+            sources = [
+                Transcript(file.host, file.path, str(name), f"{generation}:{end}:{rules}")
+                for name, generation, end in _ends(database)
+            ]
+            with suppress(OpenMemError, OSError, ValueError, sqlite3.Error):
+                sources += [
+                    file._replace(part=name, is_deleted=True, session=name) for name in _deleted(database, file)
+                ]
+            return sources
     except Unreadable:
         return [file]
-    return [
-        Transcript(file.host, file.path, str(name), f"{generation}:{end}:{rules}") for name, generation, end in rows
-    ]
+
+
+def _deleted(database: sqlite3.Connection, file: Transcript) -> Iterator[str]:
+    """Yield the sessions that the person deleted."""
+    query = """
+        SELECT rowid, session_id, session_key, created_at FROM session_transcript_archives
+        WHERE reason = 'deleted' AND session_id NOT IN (SELECT session_id FROM session_windows)
+    """
+    rows = [row for row in database.execute(query) if not kinds_of(row[2]) & UNATTENDED]
+    if not rows:
+        return
+    from openmem.hosts.openclaw.deletions import Retention
+
+    retention, archives = Retention(os.path.dirname(file.path)), Path(file.path).parent.parent / "sessions"
+    if retention.explains_by_size([file.path, *map(str, archives.glob("*"))]):
+        return
+    may_age = database.execute("PRAGMA user_version").fetchone()[0] < _KEEPS_OLD_SESSIONS
+    if may_age and len(_ends(database)) >= retention.entries / 2:
+        return
+    for number, name, _, deleted_at in rows:
+        if may_age:
+            query = "SELECT archive_blob, encoding FROM session_transcript_archives WHERE rowid = ?"
+            blob, encoding = database.execute(query, (number,)).fetchone()
+            if retention.explains_by_age(_unpacked(blob, 2**25) if encoding == "zstd" else blob, deleted_at / 1000):
+                continue
+        yield str(name)
 
 
 def _ends(database: sqlite3.Connection) -> list[tuple[str, str | None, int | None]]:
-    cold = f"(SELECT last_seq FROM {_COLD} WHERE session_id = w.session_id)" if _has(database, _COLD) else "NULL"
+    cold = f"(SELECT last_seq FROM {_COLD} WHERE session_id = w.session_id)" if has(database, _COLD) else "NULL"
     return database.execute(
         f"""
         SELECT w.session_id, generation,
@@ -46,10 +74,6 @@ def _ends(database: sqlite3.Connection) -> list[tuple[str, str | None, int | Non
         ORDER BY w.rowid
         """
     ).fetchall()
-
-
-def _has(database: sqlite3.Connection, table: str, column: str = "session_id") -> bool:
-    return bool(database.execute("SELECT 1 FROM pragma_table_info(?) WHERE name = ?", (table, column)).fetchone())
 
 
 class SessionLog:
@@ -88,7 +112,7 @@ class SessionLog:
         """Fetch one event at a time, so that no read transaction stays open and holds back the host's checkpoints."""
         from openmem.hosts.lines import MAX_LINE_BYTES, TOO_LONG
 
-        packed = "event_zstd" if _has(self.database, "transcript_events", "event_zstd") else "NULL"
+        packed = "event_zstd" if has(self.database, "transcript_events", "event_zstd") else "NULL"
         numbers = f"""
             SELECT seq FROM transcript_events WHERE session_id = ? AND seq > ? AND typeof(seq) = 'integer'
             ORDER BY seq LIMIT {_BATCH}
@@ -111,10 +135,10 @@ class SessionLog:
     def _cold_lines(self) -> Iterator[bytes]:
         """Yield the events that the host moved to cold storage."""
         query = f"SELECT archive_name, archive_blob FROM {_COLD} WHERE session_id = ? AND last_seq > ?"
-        row = _has(self.database, _COLD) and self.database.execute(query, (self.session, self._last)).fetchone()
+        row = has(self.database, _COLD) and self.database.execute(query, (self.session, self._last)).fetchone()
         if not row:
             return
-        from openmem.hosts.openclaw.records import cold_events
+        from openmem.hosts.openclaw.cold import cold_events
 
         path = Path(self.path).parent.parent / "sessions" / "cold" / os.path.basename(row[0])
         try:

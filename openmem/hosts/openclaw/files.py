@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,10 +13,12 @@ from pathlib import Path
 import msgspec
 
 from openmem.hosts.base import Reduction
+from openmem.hosts.detection import head_of
+from openmem.hosts.entries import LINES
 from openmem.hosts.lines import decode, records_in
-from openmem.hosts.openclaw.records import LINES
 
 _UNFINISHED_LOCK_SECONDS = 60
+_TRACED_KEY = re.compile(rb'"sessionKey": ?"([^"]+)"')
 
 
 class _Entry(msgspec.Struct, rename="camel"):
@@ -32,13 +35,16 @@ def stem_of(path: str) -> str:
 
 
 def index_entry(path: str) -> tuple[str, str]:
-    """Return the session's key and chat type, which the index has for current sessions only."""
+    """Return the session's key and chat type, which the index has for current sessions; a trace has the key too."""
     index = Path(path).with_name("sessions.json")
     try:
         entries = _read_index(index, index.stat().st_mtime_ns)
     except OSError:
-        return "", ""
-    return entries.get(stem_of(path).partition("-topic-")[0], ("", ""))
+        entries = {}
+    if entry := entries.get(stem_of(path).partition("-topic-")[0]):
+        return entry
+    traced = _TRACED_KEY.search(head_of(str(index.with_name(f"{stem_of(path)}.trajectory.jsonl"))))
+    return traced[1].decode(errors="replace") if traced else "", ""
 
 
 @lru_cache(maxsize=4)

@@ -5,47 +5,59 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec import Raw
+import msgspec
 
 from openmem.errors import OwnerUnknown
 from openmem.hosts.base import Event, Transcript
+from openmem.hosts.entries import Block, EntryParser, Envelope, Line, Message
 from openmem.hosts.lines import decode, open_log
-from openmem.hosts.openclaw.agents import agent_at
+from openmem.hosts.openclaw.agents import agent_at, heartbeat_prompts
 from openmem.hosts.openclaw.files import index_entry, is_in_use, stem_of
 from openmem.hosts.openclaw.paths import DATABASE
-from openmem.hosts.openclaw.records import LINES, NESTED_CALLS, Block, Envelope, Line, Message, blocks_of
 from openmem.hosts.openclaw.senders import (
     CRON,
-    MACHINE_PROMPTS,
     SUBAGENT,
     Sender,
     is_group_key,
+    is_machines,
     recipient_of,
     split_preamble,
 )
-from openmem.hosts.parsing import Kind, Parser, Stamp, State, parse
+from openmem.hosts.parsing import Kind
+from openmem.hosts.reading import read_log
+from openmem.hosts.state import State
 from openmem.hosts.text import without_spans
+from openmem.hosts.unattended import GROUPS, UNATTENDED, kinds_of
 from openmem.models import Turn
 from openmem.settings import Settings
 
 _OLD_STUB = "openmem:compressed-stub"
-_BOOKKEEPING = ("custom", "custom_message", "model_change", "thinking_level_change", "label", "session_info")
-_UNATTENDED_KEY = re.compile(r"agent:[^:]*:(?:subagent|cron|hook|acp):")
-_SILENT_REPLIES = ("HEARTBEAT_OK", "NO_REPLY")
+_HEARTBEAT_REPLY = "HEARTBEAT_OK"
+_SILENT_REPLIES = (_HEARTBEAT_REPLY, "NO_REPLY")
 _DELIVERY_TAGS = re.compile(r"\[\[\s*(?:reply_to|audio_as_voice)[^\]\n]{0,80}\]\]|</?final>")
+
+
+class NestedCall(msgspec.Struct):
+    """The arguments of `tool_call`, through which the model reaches tools that are not listed."""
+
+    id: str = ""
+    args: msgspec.Raw = msgspec.Raw(b"{}")
+
+
+_NESTED_CALLS = msgspec.json.Decoder(NestedCall)
 
 
 def read_session(source: Transcript, cursor: str | None, rules: str, settings: Settings) -> Iterator[Event]:
     parser = partial(OpenClawParser, source, settings)
     if source.path.endswith(DATABASE):
-        from openmem.hosts.openclaw.database import SessionLog, connect
+        from openmem.hosts.openclaw.database import SessionLog, open_database
 
-        with connect(source.path) as database:
+        with open_database(source.path) as database:
             session = SessionLog(database, source)
-            yield from parse(session, cursor, rules, partial(parser, session.key, session.chat_type))
+            yield from read_log(session, cursor, rules, partial(parser, session.key, session.chat_type))
     else:
         with open_log(source.path) as log:
-            yield from parse(log, cursor, rules, partial(parser, *index_entry(source.path)))
+            yield from read_log(log, cursor, rules, partial(parser, *index_entry(source.path)))
 
 
 class Doubt:
@@ -58,7 +70,7 @@ class Doubt:
         self.turns: list[Turn] = []
 
 
-class OpenClawParser(Parser[Line]):
+class OpenClawParser(EntryParser):
     """Its marks, each of which is set once the thing has been seen:
 
     asked: a prompt. subagent, cron: such a first prompt, and no turn since. unanswered: a prompt, and no reply since.
@@ -67,9 +79,9 @@ class OpenClawParser(Parser[Line]):
     spawned: the start of a subagent.
     """
 
-    decoder = LINES
     shell_tools = ("exec", "bash")
     edit_tools = ("edit", "write", "apply_patch")
+    todo_tools = ("update_plan",)
 
     def __init__(self, source: Transcript, settings: Settings, key: str, chat_type: str, state: State) -> None:
         super().__init__(source.path, settings, state)
@@ -79,34 +91,26 @@ class OpenClawParser(Parser[Line]):
         self.host_owners = agent.config.owners
         self.owners = settings.owners + self.host_owners
         self.doubt: Doubt | None = None
-        state.is_group |= is_group_key(key) or chat_type in ("group", "channel", "room")
-        state.is_skipped |= bool(_UNATTENDED_KEY.match(key))
+        self.heartbeats = heartbeat_prompts(os.path.dirname(source.path))
+        state.is_group |= is_group_key(key) or chat_type in GROUPS
+        state.is_skipped |= bool(kinds_of(key) & UNATTENDED)
 
     def take(self, line: Line) -> Kind:
-        if line.type == "session":
-            if not self.state.session:
-                self.begin(line.id or self.name, line.cwd)
-            return "header" if line.openmem is None else "stub"
         if line.custom_type == _OLD_STUB:
-            self._begin_without_header()
+            if not self.state.session:
+                self.begin(self.name, None)
             return "stub"
-        if line.type == "message" and line.message and line.message.role:
-            return self._message(line, line.message)
-        if line.type in ("leaf", "branch_summary") and line.append_mode != "side":
-            self._settle()
-            self.state.marks.discard("unanswered")
-            self.branches.keep_up_to(line.target_id if line.type == "leaf" else line.parent_id or "")
-            self.branches.link(line.id or "")
-            return "known"
-        self.branches.link(line.id or "", line.parent_id)
         if line.type == "reset":
             self._settle()
-            self.state.is_after_reset = True
-        elif line.custom_type == "openclaw.runtime-context" and isinstance(line.content, str):
+        kind = super().take(line)
+        if line.custom_type == "openclaw.runtime-context" and isinstance(line.content, str):
             self._learn(split_preamble(line.content)[0])
-        if line.type in ("reset", "leaf", "compaction"):
-            return "known"
-        return "header" if line.type in _BOOKKEEPING else "unknown"
+        return kind
+
+    def branch_off(self, line: Line) -> None:
+        self._settle()
+        self.state.marks.discard("unanswered")
+        super().branch_off(line)
 
     def miss(self, line: bytes) -> None:
         if self.doubt and self.doubt.awaits_context and ("senders" in self.state.marks or b'"custom_mess' in line[:40]):
@@ -138,22 +142,7 @@ class OpenClawParser(Parser[Line]):
             self.state.marks -= {"subagent", "cron"}
             super().emit(turn)
 
-    def _begin_without_header(self) -> None:
-        if not self.state.session:
-            self.begin(self.name, None)
-
-    def _message(self, line: Line, message: Message) -> Kind:
-        self._begin_without_header()
-        blocks = blocks_of(message) if message.role in ("user", "assistant") else []
-        if message.role == "user":
-            self._prompt(line, message, "\n".join(block.text for block in blocks or () if block.text))
-        else:
-            self.branches.link(line.id or "", line.parent_id)
-        if message.role == "assistant":
-            self._reply(line, message, blocks or [])
-        return "unknown" if blocks is None else "known"
-
-    def _prompt(self, line: Line, message: Message, text: str) -> None:
+    def prompt(self, line: Line, message: Message, text: str) -> None:
         self._settle()
         marks, envelope = self.state.marks, message.envelope or Envelope()
         sender, text = split_preamble(text, is_bare=envelope.sender_is_owner is not None)
@@ -163,7 +152,7 @@ class OpenClawParser(Parser[Line]):
         marks.discard("flagged last")
         is_routed = message.provenance is not None and message.provenance.kind not in (None, "external_user")
         self.state.is_muted = True
-        if is_routed or text.startswith(MACHINE_PROMPTS):
+        if is_routed or is_machines(text) or text.startswith(self.heartbeats):
             self.branches.link(line.id or "", line.parent_id)
             return
         # The host branches around a prompt that got no reply, and that is no rewind.
@@ -177,11 +166,11 @@ class OpenClawParser(Parser[Line]):
             channel = envelope.transport.channel if envelope.transport else None
             sender = Sender(None if envelope.sender_id is None else str(envelope.sender_id), channel)
         self.state.is_muted, self.doubt = False, Doubt(flag, sender, memoryview(message.content)[0] == ord("["))
-        self.say("owner", text, line.timestamp or message.timestamp, line.id or "")
+        self.say("owner", self.typed(text), line.timestamp or message.timestamp, line.id or "")
         if flag or envelope.sender_id is not None:
             self._settle()
 
-    def _reply(self, line: Line, message: Message, blocks: list[Block]) -> None:
+    def reply(self, line: Line, message: Message, blocks: list[Block]) -> None:
         marks = self.state.marks
         if message.model in ("delivery-mirror", "gateway-injected"):
             if message.mirror:
@@ -189,25 +178,25 @@ class OpenClawParser(Parser[Line]):
             return
         marks.discard("unanswered")
         if self.doubt and self.doubt.flag is None:
+            if self.doubt.sender.id is None and any((block.text or "").strip() == _HEARTBEAT_REPLY for block in blocks):
+                self.doubt.turns.clear()
             self._settle()
         if self.state.is_muted or (message.envelope and (message.envelope.run_id or "").startswith("announce:")):
             return
-        stamp, event_id = line.timestamp or message.timestamp, line.id or ""
-        for block in blocks:
-            if block.type == "text" and block.text:
-                text = _DELIVERY_TAGS.sub("", without_spans(block.text, "think")).strip()
-                self.say("assistant", "" if text in _SILENT_REPLIES else text, stamp, event_id)
-            elif block.name == "tool_call" and (nested := decode(NESTED_CALLS, block.arguments)):
-                self._use(nested.id.rpartition(":")[2], nested.args, stamp, event_id)
-            elif block.type == "toolCall":
-                self._use(block.name, block.arguments, stamp, event_id)
+        super().reply(line, message, [self._plain(block) for block in blocks])
         # A subagent's report can leave no record but the answer to it, which then follows a finished reply.
         self.state.is_muted = message.stop_reason == "stop" and "spawned" in marks
 
-    def _use(self, tool: str | None, arguments: Raw, stamp: Stamp, event_id: str) -> None:
-        if tool == "sessions_spawn":
+    def _plain(self, block: Block) -> Block:
+        """Return a block as pi would have it."""
+        if block.type == "text" and block.text:
+            text = _DELIVERY_TAGS.sub("", without_spans(block.text, "think")).strip()
+            return Block("text", "" if text in _SILENT_REPLIES else text)
+        if block.name == "tool_call" and (nested := decode(_NESTED_CALLS, block.arguments)):
+            block = Block("toolCall", name=nested.id.rpartition(":")[2], arguments=nested.args)
+        if block.name == "sessions_spawn":
             self.state.marks.add("spawned")
-        self.call(tool, arguments, stamp, event_id)
+        return block
 
     def _delivered(self, recipient: Sender) -> None:
         marks = self.state.marks

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 DATABASE = "openclaw-agent.sqlite"
+DELETED = ".jsonl.deleted."
 
 
 def root() -> Path:

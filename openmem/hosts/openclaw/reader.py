@@ -1,20 +1,32 @@
 """OpenClaw: for each agent a SQLite database or, up to 2026.7, a folder of JSONL files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import groupby
+from typing import ClassVar
 
 from openmem.errors import OpenMemError
 from openmem.hosts.base import Event, Reduction, Transcript
-from openmem.hosts.listing import FileReader, file_sources, files_under, rules_of
+from openmem.hosts.listing import file_sources, files_under, rules_of
 from openmem.hosts.openclaw.agents import agent_at, moved_folders
-from openmem.hosts.openclaw.paths import DATABASE, is_transcript, root
+from openmem.hosts.openclaw.paths import DATABASE, DELETED, is_transcript, root
+from openmem.hosts.reader import Reader
 from openmem.settings import Settings
 
 
-class OpenClawReader(FileReader):
+class OpenClawReader(Reader):
     name = "openclaw"
+    mark = rb'"type": ?"session"|"(?:customType|parentId)"'
+    roots: ClassVar[Mapping[str, tuple[str, ...]]] = {"openclaw.json": ("agents",)}
+    # The hosts that it drives keep their transcripts in the first two.
+    other_names = ("codex-home", "copilot", "session-sqlite-import-archive")
+
+    def owns(self, path: str) -> bool:
+        return is_transcript(os.path.basename(path)) and not path.endswith(".jsonl")
+
+    def may_hold(self, path: str, session: str) -> bool:
+        return session in os.path.basename(path) or path.endswith(DATABASE)
 
     def usual_paths(self) -> Iterator[str]:
         agents = list(files_under(root() / "agents", 0, bool))
@@ -31,13 +43,18 @@ class OpenClawReader(FileReader):
                 rules = _rules(folder, settings)
             except OpenMemError:
                 rules = "broken config"
-            for source in file_sources(self.name, beside, rules):
+            files = list(beside)
+            if archives := [path for path in files if DELETED in path]:
+                from openmem.hosts.openclaw.deletions import deleted_files
+
+                yield from deleted_files(self.name, folder, archives)
+            for source in file_sources(self.name, (path for path in files if DELETED not in path), rules):
                 if source.path.endswith(DATABASE):
                     from openmem.hosts.openclaw.database import sessions_in
 
                     yield from sessions_in(source, rules)
                 else:
-                    yield source._replace(is_deleted=True) if ".jsonl.deleted." in source.path else source
+                    yield source
 
     def read(self, source: Transcript, cursor: str | None, settings: Settings) -> Iterator[Event]:
         from openmem.hosts.openclaw.parser import read_session
@@ -58,3 +75,6 @@ class OpenClawReader(FileReader):
 
 def _rules(folder: str, settings: Settings) -> str:
     return rules_of(settings, settings.owners, agent_at(folder))
+
+
+READER = OpenClawReader()

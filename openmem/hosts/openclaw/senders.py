@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from openmem.hosts.text import without_spans
+from openmem.hosts.unattended import GROUPS, kinds_of
 
 SUBAGENT = "[Subagent Context]"
 CRON = "[cron:"
-MACHINE_PROMPTS = (
+_MACHINE_PROMPTS = (
     SUBAGENT,
     CRON,
-    "[OpenClaw heartbeat poll]",
+    "[OpenClaw ",  # Heartbeats, wakes and events.
     "[Inter-session message]",
     "[Queued ",  # This and the next hold several senders' messages in one.
     "[Chat messages since your last reply",
@@ -24,11 +25,15 @@ MACHINE_PROMPTS = (
     "Pre-compaction memory flush",
     "A new session was started via /new or /reset",
     "A scheduled reminder has been triggered",
+    "A scheduled cron event was triggered",
     "An async command you ran earlier has completed",
+    "An async command completion event was triggered",
 )
-_GROUP_KEY = re.compile(r":(?:group|channel|room):")
+# The host adds the time to each prompt that it writes, whatever the owner has set its words to be.
+_CLOCK_LINE = re.compile(r"^(?:Current time: [^\n]{0,60}\d:\d\d[^\n]{0,30}\([\w/+-]+\)|Reference UTC: \d{4}-)", re.M)
 _GROUP_FIELDS = {"is_group_chat", "group_subject", "group_channel", "conversation_label"}
-_METADATA = r"(?P<title>[^\n]{1,100}) \(untrusted[^)\n]{0,80}\):\n(?:```json\n(?P<json>.*?)\n```|.*?(?:\n\n|\Z))"
+_HEADING = r"(?P<title>[^\n]{1,100})(?: \(untrusted[^)\n]{0,80}\):|: ⟦openclaw:ctx⟧)"
+_METADATA = rf"{_HEADING}\n(?:```json\n(?P<json>.*?)\n```|.*?(?:\n\n|\Z))"
 _SYSTEM_EVENT = r"System(?: \(untrusted\))?: \[\d{4}-[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*"
 _TIME = r"\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,40}\]"
 _CHANNELS = "Telegram|WhatsApp|Discord|Signal|Slack|iMessage|Matrix|Teams|Google Chat"
@@ -57,7 +62,11 @@ class Sender(NamedTuple):
 
 
 def is_group_key(session_key: str) -> bool:
-    return bool(_GROUP_KEY.search(session_key))
+    return bool(kinds_of(session_key) & GROUPS)
+
+
+def is_machines(text: str) -> bool:
+    return text.startswith(_MACHINE_PROMPTS) or bool(_CLOCK_LINE.search(text[-1000:]))
 
 
 def split_preamble(text: str, is_bare: bool = False) -> tuple[Sender, str]:
@@ -79,7 +88,7 @@ def split_preamble(text: str, is_bare: bool = False) -> tuple[Sender, str]:
         elif sender.id is None and found["title"] in ("Conversation info", "Sender"):
             sender = _sender_in(found["json"] or "", sender)
     text = text[at:].lstrip()
-    if sender.id is None and not is_bare and not text.startswith(MACHINE_PROMPTS) and _SENDER_BLOCK in text:
+    if sender.id is None and not is_bare and not text.startswith(_MACHINE_PROMPTS) and _SENDER_BLOCK in text:
         return split_preamble(text[text.index(_SENDER_BLOCK) :], is_bare=True)
     for trailer in _TRAILERS:
         text = text.partition(trailer)[0]

@@ -13,7 +13,7 @@ def test_both_formats_give_the_same_turns(home, settings):
     assert (
         old.texts
         == read(write("codex", home, TURNS), settings).texts
-        == ["Fix it.", "ran make", "edited a.py", "Done."]
+        == ["Fix it.", "ran make", "make", "edited a.py", "Done."]
     )
 
 

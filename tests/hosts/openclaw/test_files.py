@@ -40,12 +40,9 @@ def test_a_transcript_without_a_header_stays(chat, settings):
     assert reduction(chat, settings) is None
 
 
-def test_a_reset_archive_is_read_and_a_deleted_one_is_marked(chat, settings):
+def test_a_reset_archive_is_read(chat, settings):
     chat.path = chat.path.rename(f"{chat.path}.reset.2026-01-01T00-00-00.000Z")
     assert (read(chat, settings).header.session, source_of(chat, settings).is_deleted) == ("s1", False)
-    chat.path = chat.path.rename(str(chat.path).replace(".reset.", ".deleted."))
-    assert source_of(chat, settings).is_deleted
-    assert reduction(chat, settings) is None
 
 
 def test_the_lock_is_held_in_the_hosts_form_and_released(chat, lock, settings):
