@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from openmem import OpenMem
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import REDUCIBLE_HOSTS
 from openmem.models import DAY
 from openmem.settings import load_settings
 from tests.disk import snapshot
@@ -36,7 +36,7 @@ class History:
         shutil.copytree(self.pristine, self.home, dirs_exist_ok=True)
 
     def open(self):
-        return OpenMem(settings=load_settings(reduce=HOST_NAMES))
+        return OpenMem(settings=load_settings(reduce=REDUCIBLE_HOSTS))
 
     def compress(self):
         with self.open() as mem:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from openmem.cli.base import Invocation, filter_options, shared_options, verb
-from openmem.cli.output import count, print_json, print_memories, say
+from openmem.api import valid_id
+from openmem.cli.base import Group, Invocation, filter_options, shared_options, verb
+from openmem.cli.output import count, print_json, print_memories, progress_bar, say
 from openmem.errors import OpenMemError
-from openmem.memories.validation import valid_id
 from openmem.text.lines import day
 
 if TYPE_CHECKING:
@@ -32,11 +32,12 @@ def export(run: Invocation, **options: Any) -> None:
 @click.option("--project", metavar="PROJECT", help="Put what would be global into this project: a folder or a name.")
 def import_(run: Invocation, path: str, dry_run: bool, project: str | None) -> None:
     """Import an export of OpenMem, ChatGPT or Claude.ai, a Markdown list, or an agent's own notes."""
-    result = run.memory.import_memories(path, dry_run=dry_run, project=project)
+    with progress_bar() as progress:
+        result = run.memory.import_memories(path, dry_run, project, progress)
     if run.as_json:
         print_json([result._asdict() | {"added": len(result.added), "dry_run": dry_run}])
         return
-    print_memories(result.added if dry_run else result.added[:SHOWN])
+    print_memories(result.added if dry_run else result.added[:SHOWN], names=None if dry_run else run.names)
     others = {
         "already known": result.known,
         "updated": result.updated,
@@ -55,7 +56,7 @@ def import_(run: Invocation, path: str, dry_run: bool, project: str | None) -> N
         )
 
 
-@click.group("space")
+@click.group("space", cls=Group)
 @shared_options
 def space() -> None:
     """Share memories with another machine or a team, through git."""
@@ -111,7 +112,7 @@ def remove(run: Invocation, name: str) -> None:
 def share(run: Invocation, refs: tuple[str, ...], name: str | None) -> None:
     """Share memories: their text, never their quotes or sessions."""
     shared = run.memory.spaces.share(map(valid_id, refs), name)
-    print_memories(shared, run.as_json)
+    print_memories(shared, run.as_json, names=run.names)
     if not run.as_json:
         say(f"The next sync publishes {count(len(shared), 'memory', 'memories')}; `openmem sync` runs one now.")
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from openmem.errors import OpenMemError
 from openmem.hosts.base import Header, Rewind
 from openmem.hosts.text import MAX_TURN_CHARS, fit
+from openmem.hosts.wrappers import unwrap
 from openmem.job.intake import Intake
 from openmem.job.report import Report
 from openmem.memories.validation import printable
@@ -25,7 +26,7 @@ from openmem.transfer.importing import Imported, import_memories
 def import_path(writer: Writer, path: Path, project: str | None, progress: Progress) -> Imported:
     path = Path(os.path.abspath(os.path.expanduser(path)))
     if not (files := find_export(path)):
-        return import_memories(writer, path, project=project)
+        return import_memories(writer, path, project)
     if project:
         raise OpenMemError("Imported chats stay with your assistants, and join no project; leave --project out.")
     _check(files, progress)
@@ -58,7 +59,8 @@ def _events(store: Store, chats: Iterable[Conversation], tally: Counter[str]) ->
             tally["new"] += 1
             yield Header(chat.name, chats=IMPORTED_CHATS, title=_fit(chat.title or "") or None)
             yield from [Rewind(rewound)] if rewound else []
-            yield from (turn._replace(text=_fit(turn.text)) for turn in chat.turns)
+            for turn in chat.turns:
+                yield turn._replace(text=_fit(unwrap(turn.text).text if turn.role == "owner" else turn.text))
         else:
             tally["known"] += bool(chat.turns)
 

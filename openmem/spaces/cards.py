@@ -10,7 +10,7 @@ from openmem.errors import OpenMemError
 from openmem.memories import validation
 from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, Memory
 from openmem.scope import GLOBAL, is_chat
-from openmem.transfer.fields import UID, hashed, moment
+from openmem.transfer.fields import LIFE, UID, hashed, moment, split_life
 from openmem.transfer.markdown import split_front_matter
 
 MEMORIES, TOMBSTONES, PAGES = "memories/", "deleted/", "pages/"
@@ -27,13 +27,46 @@ class Card(NamedTuple):
     created_at: int = 0  # Both dates are 0 in a file that gives none.
     said_at: int = 0
     replaced_by: str | None = None
+    is_life: bool = False
+    project_id: str | None = None
+    folder: str | None = None
+    expires_at: int | None = None
+    is_placed: bool = False
+    reviewed_at: int | None = None
+    rejected_at: int | None = None
+    unpinned_importance: float | None = None
+    doubt: str | None = None
+    doubted_at: int | None = None
+    is_full: bool = True  # False for a file without `reach`: one written by hand, or by a version that drops `_LATER`.
 
     def digest(self) -> str:
-        return " ".join(hashed(json.dumps(value))[:12] for value in self)
+        return " ".join(hashed(json.dumps(value))[:12] for value in self[:-1])
 
     def changed_since(self, digest: str) -> set[str]:
-        pairs = zip(self._fields, self.digest().split(), digest.split(), strict=True)
-        return {name for name, now, then in pairs if now != then}
+        then = digest.split()
+        then += _BLANK[len(then) :]  # An earlier version had fewer fields.
+        return {
+            name for name, *both in zip(self._fields, self.digest().split(), then, strict=False) if len({*both}) > 1
+        }
+
+    def completed_from(self, other: "Card") -> "Card":
+        """Fill in what the file's writer may not have known of."""
+        known = [name for name in _LATER if name not in ("project_id", "folder") or self.project == other.project]
+        return self if self.is_full else self._replace(**{n: getattr(self, n) or getattr(other, n) for n in known})
+
+    def impersonal(self) -> "Card":
+        """Leave out the person's own choices and later words, which are not for a team."""
+        return self._replace(**{name: self._field_defaults[name] for name in _PERSONAL})
+
+
+_LATER = Card._fields[Card._fields.index("project_id") : -1]
+_PERSONAL = _LATER[_LATER.index("is_placed") :]
+_BLANK = Card("").digest().split()
+
+
+def is_unchosen(card: Card) -> bool:
+    """Whether it is only there because something was said, and the person never wrote, placed or kept it."""
+    return card.source != "manual" and not (card.is_placed or card.reviewed_at)
 
 
 def path_of(uid: str) -> str:
@@ -50,35 +83,34 @@ def tombstone_of(path: str) -> str:
     return TOMBSTONES + uid_at(path)
 
 
-def card_of(memory: Memory, project: str | None, replaced_by: str | None) -> Card:
+def card_of(memory: Memory, project: str | None, project_id: str | None, replaced_by: str | None) -> Card:
     # A source may name a session or a file, so only its kind goes.
     kind = memory.source.partition(":")[0]
-    return Card(
+    values = {name: value for name, value in memory._asdict().items() if name in Card._fields}
+    return Card(**values)._replace(
         content=validation.printable(memory.content).strip(),
-        category=memory.category,
         importance=float(memory.importance),
         project=project,
-        tags=memory.tags,
+        project_id=project_id,
         source=kind if kind in ("agent", "extracted") else "manual",
-        created_at=memory.created_at,
-        said_at=memory.said_at,
         replaced_by=replaced_by,
     )
 
 
 def render(card: Card) -> bytes:
-    header = {
-        "category": card.category,
-        "importance": str(card.importance),
-        "project": card.project and json.dumps(card.project, ensure_ascii=False),
-        "tags": card.tags and json.dumps(card.tags, ensure_ascii=False),
-        "source": card.source,
-        "created_at": card.created_at and f"{datetime.fromtimestamp(card.created_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "said_at": card.said_at and f"{datetime.fromtimestamp(card.said_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "replaced_by": card.replaced_by,
-    }
-    lines = "".join(f"{name}: {value}\n" for name, value in header.items() if value)
+    project = "/".join(filter(None, [LIFE, card.project])) if card.is_life else card.project
+    reach = "life" if card.is_life else "project" if card.project else "work"
+    values = card._asdict() | {"project": project, "importance": str(card.importance)}
+    given = {"reach": card.is_full and reach} | {name: values[name] for name in _FIELDS if name != "content"}
+    lines = "".join(f"{name}: {_written(name, value)}\n" for name, value in given.items() if value)
     return f"---\n{lines}---\n\n{card.content}\n".encode()
+
+
+def _written(name: str, value: Any) -> str:
+    if _FIELDS.get(name) == _DATE:
+        return f"{datetime.fromtimestamp(value, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    is_word = isinstance(value, str) and name not in ("project", "folder", "doubt")
+    return value if is_word else json.dumps(value, ensure_ascii=False)
 
 
 def parse(text: str) -> Card:
@@ -97,14 +129,21 @@ def parse(text: str) -> Card:
             values[name] = read(value)
         except (OpenMemError, ValueError, OverflowError):
             raise OpenMemError(f"its {name} must be {form}") from None
-    return Card(**values)
+    project, is_life = split_life(values.pop("project", None))
+    reach = header.get("reach", "").lower()
+    return Card(**values, project=project, is_life=is_life or reach == "life", is_full=bool(reach))
 
 
 def _project(text: str) -> str | None:
-    name = validation.valid_label(text, "project")
+    label = validation.valid_label(text, "project")
+    name = split_life(label)[0] or ""
     if name.startswith(("/", "~")) or is_chat(name):
         raise ValueError
-    return None if name.lower() == GLOBAL else name
+    return None if label.lower() == GLOBAL else label
+
+
+def _share(text: str) -> float:
+    return validation.valid_importance(float(text))
 
 
 def _tags(text: str) -> tuple[str, ...]:
@@ -114,14 +153,24 @@ def _tags(text: str) -> tuple[str, ...]:
 
 
 _DATE = (moment, "a date such as 2026-03-01")
+_SHARE = (_share, "a number from 0 to 1")
 _FIELDS: dict[str, tuple[Callable[[str], Any], str]] = {
     "content": (validation.valid_content, f"1 to {MAX_MEMORY_CHARS:,} characters; a longer text belongs in {PAGES}"),
     "category": (validation.valid_category, f"one of {', '.join(CATEGORIES)}"),
-    "importance": (lambda text: validation.valid_importance(float(text)), "a number from 0 to 1"),
+    "importance": _SHARE,
     "project": (_project, "a name or a git remote, not a path"),
     "tags": (_tags, f"a list of at most {validation.MAX_TAGS} short names"),
     "source": (lambda text: text if text in ("agent", "extracted") else "manual", "a word"),
     "created_at": _DATE,
     "said_at": _DATE,
     "replaced_by": (lambda text: text if re.fullmatch(UID, text) else RETIRED, "a uid"),
+    "project_id": (lambda text: text if re.fullmatch(r"(?:folder-)?[0-9a-f]{32,64}", text) else None, "a hash"),
+    "folder": (lambda text: validation.valid_label(text, "folder"), "a short path within the project"),
+    "expires_at": _DATE,
+    "is_placed": (lambda text: text.lower() == "true", "true or false"),
+    "reviewed_at": _DATE,
+    "rejected_at": _DATE,
+    "unpinned_importance": _SHARE,
+    "doubt": (validation.valid_content, f"1 to {MAX_MEMORY_CHARS:,} characters"),
+    "doubted_at": _DATE,
 }

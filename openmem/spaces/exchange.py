@@ -7,6 +7,7 @@ from openmem.memories.writer import Writer
 from openmem.models import Memory
 from openmem.spaces.cards import RETIRED, Card, card_of, uid_at
 from openmem.spaces.projects import Projects
+from openmem.spaces.tombstones import Tombstone
 from openmem.storage.space_files import Link, SpaceFiles
 from openmem.storage.spaces import Space, SpaceTable
 
@@ -43,8 +44,18 @@ class Exchange:
     def memory_of(self, link: Link | None) -> Memory | None:
         return self.memories.get(link.memory) if link and link.memory else None
 
-    def card(self, memory: Memory) -> Card:
-        return card_of(memory, self.projects.outward(memory.project), self._successor(memory))
+    def card(self, memory: Memory, published: Card | None = None) -> Card:
+        """Return a memory's card. Its project keeps the name that it is `published` under, which others know it by."""
+        project = self.projects.outward(memory.project)
+        if published and published.project_id and self.project_of(published) == memory.project:
+            project = published.project, published.project_id
+        return self.fitting(card_of(memory, *project, self._successor(memory)))
+
+    def fitting(self, card: Card) -> Card:
+        return card if self.space.is_mirror else card.impersonal()
+
+    def project_of(self, card: Card | Tombstone) -> str | None:
+        return self.projects.inward(card.project, card.project_id)
 
     def is_sent_whole(self, link: Link) -> bool:
         """Whether the memory's changes may go. Other people get only those that the person made on purpose."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from openmem.errors import OpenMemError
+from openmem.spaces.logins import without_login
 from openmem.text.lines import one_line
 
 TIMEOUT_SECONDS = 120
@@ -40,11 +41,6 @@ class Entry(NamedTuple):
 class Tip(NamedTuple):
     branch: str | None  # Both are None in an empty repository.
     commit: str | None
-
-
-def without_login(text: str) -> str:
-    """Return text in which no URL has a password, token or query."""
-    return re.sub(r"(://[^\s?]*)\?[^\s']*", r"\1", re.sub(r"(?<=://)\S*@", "", text))
 
 
 def git(*arguments: str | Path, feed: bytes = b"") -> bytes:

@@ -1,28 +1,39 @@
 """Bringing one file's changes into the memory that it stands for."""
 
+from functools import cached_property
 from typing import Any
 
+from openmem.memories.fingerprint import fingerprint
 from openmem.memories.reconciling import Standing
-from openmem.memories.verdict.judge import fingerprint
 from openmem.models import Memory
-from openmem.spaces.cards import Card, path_of, tombstone_of, uid_at
+from openmem.spaces.cards import Card, is_unchosen, path_of, tombstone_of, uid_at
 from openmem.spaces.exchange import Exchange
 from openmem.spaces.reconciling import Rivals
-from openmem.storage.memories import new_uid
+from openmem.storage.memories import ANY, new_uid
 from openmem.storage.space_files import Link
 from openmem.transfer.fields import hashed
+from openmem.transfer.placing import needs_reach, reaches
+
+_GOES_WITH = {"project_id": "project", "doubt": "doubt_turn"}
 
 
 class Merger:
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: Exchange, cards: dict[str, Card]) -> None:
         self.exchange = exchange
         self.writer, self.space, self.files = exchange.writer, exchange.space, exchange.files
         self.memories, self.result = exchange.memories, exchange.result
         self.successors: dict[int, str | None] = {}
-        self.rivals = Rivals(exchange)
+        new = (
+            card for path, card in cards.items() if self.space.is_mirror and not exchange.memory_of(self.files.at(path))
+        )
+        self.reaches = reaches(card.content for card in new if _lacks_reach(card))
+
+    @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(self.exchange)
 
     def take(self, path: str, blob: str, card: Card) -> None:
-        link = self.files.at(path) or Link(path)
+        link, card = self.files.at(path) or Link(path), self.exchange.fitting(card)
         if memory := self.exchange.memory_of(link):
             link = self._merge(link, memory, card)
         elif link.memory is None:
@@ -46,23 +57,34 @@ class Merger:
         uid, name = uid_at(link.path), self.space.name
         holder = self.memories.by_uid(_alias(name, uid)) or self.memories.by_uid(uid)
         if holder is None:
-            was_deleted = self.files.at(tombstone_of(link.path))
-            is_forgotten = was_deleted and self.memories.is_barred(fingerprint(card.content), card.said_at)
+            if self.files.deleted_at(link.path) or self._is_read_again(card):
+                return link._replace(memory=0, changes=1)  # The push deletes it.
+            was_deleted, kept_at = self.files.at(tombstone_of(link.path)), max(card.said_at, card.reviewed_at or 0)
+            is_forgotten = was_deleted and self.memories.is_barred(fingerprint(card.content), kept_at)
             return link if is_forgotten else self._add(link, card)
         is_chosen = self.space.is_mirror or self.exchange.spaces.is_shared(name, uid)
         if holder.space == name or (holder.space is None and is_chosen):
             return self._merge(link._replace(memory=holder.id, changes=1), holder, card)
         return link if holder.space is None and holder.content == card.content else self._add(link, card)
 
+    def _is_read_again(self, card: Card) -> bool:
+        """Whether another of the person's machines took from an older transcript what was deleted here."""
+        if not (self.space.is_mirror and is_unchosen(card)):
+            return False
+        wording = fingerprint(card.content)
+        is_barred = self.memories.is_barred(wording, card.said_at, self.exchange.project_of(card))
+        return is_barred and all(fingerprint(earlier) != wording for _, earlier in self.memories.reworded(ANY))
+
     def _add(self, link: Link, card: Card) -> Link:
         uid = uid_at(link.path)
         if holder := self.memories.by_uid(uid):
             if self.space.is_mirror and holder.space:
-                self.memories.update(holder, uid=_alias(holder.space, uid))
+                self.writer.amend(holder, uid=_alias(holder.space, uid))
             else:
                 uid = _alias(self.space.name, uid)
         space = None if self.space.is_mirror else self.space.name
         values = self._values(card, set(Card._fields))
+        values["is_life"] |= _lacks_reach(card) and self.reaches.get(card.content, "work") != "work"
         memory = Memory(0, uid, host=None, session_id=None, updated_at=self.exchange.now, space=space, **values)
         standing = Standing() if card.replaced_by else self.rivals.standing(memory)
         if standing.repeats and standing.repeats.content == memory.content:
@@ -74,7 +96,9 @@ class Merger:
         return Link(link.path, memory=memory.id, changes=int(self.rivals.settle(memory, standing)))
 
     def _merge(self, link: Link, memory: Memory, card: Card) -> Link:
-        local = self.exchange.card(memory)
+        local = self.exchange.card(memory, card)
+        filed, card = card, card.completed_from(local)
+        link = link._replace(changes=link.changes + (card != filed))
         base = link.base or self._likely_base(memory, local, card).digest()
         theirs = card.changed_since(base) & card.changed_since(local.digest())
         is_reworded = "content" in theirs
@@ -90,7 +114,7 @@ class Merger:
         if "replaced_by" in theirs or is_reworded:
             self.successors[memory.id] = card.replaced_by
         if self.space.is_mirror and is_reworded and memory.content != card.content:
-            self.memories.bar([fingerprint(memory.content)], self.exchange.now)
+            self.writer.bar([memory.content])
         if values := self._values(card, theirs):
             self.writer.revise(memory, **values, faded=False)
         self.result.received += bool(theirs)
@@ -100,7 +124,8 @@ class Merger:
         """With no record of the last sync, the file is the newer unless it has a wording that we replaced."""
         is_older = any(revision.content == card.content for revision in self.memories.revisions(memory.id))
         base = card if is_older and card.said_at <= local.said_at else local
-        return base._replace(replaced_by=local.replaced_by if memory.space else None)
+        is_life = base.is_life and card.is_life  # So that a file never widens the reach.
+        return base._replace(replaced_by=local.replaced_by if memory.space else None, is_life=is_life)
 
     def _keep_own(self, link: Link, memory: Memory, card: Card, theirs: set[str]) -> Link:
         """An untrusted space may retire the person's own memory, but not reword it: that one is injected."""
@@ -119,7 +144,7 @@ class Merger:
     def _fork(self, link: Link, memory: Memory) -> Memory:
         fork = self.writer.insert(memory._replace(id=0, uid=new_uid()))
         for evidence in self.memories.evidence(memory.id):
-            self.memories.add_evidence(fork.id, evidence)
+            self.writer.add_evidence(fork, evidence)
         if link.is_edited and not self.space.is_mirror:
             self.exchange.spaces.share(self.space.name, fork.uid)
         self._note_conflict(f"#{memory.id} was changed on both sides; your wording is kept as #{fork.id}.")
@@ -132,11 +157,17 @@ class Merger:
     def _values(self, card: Card, names: set[str]) -> dict[str, Any]:
         now = self.exchange.now
         values = card._asdict() | {
-            "project": self.exchange.projects.inward(card.project),
+            "project": self.exchange.project_of(card),
+            "doubt_turn": None,
             "created_at": min(card.created_at or card.said_at or now, now),
             "said_at": min(card.said_at or card.created_at or now, now),
         }
-        return {name: values[name] for name in names - {"replaced_by"}}
+        names = names | {_GOES_WITH[name] for name in names & _GOES_WITH.keys()}
+        return {name: values[name] for name in names if name in Memory._fields}
+
+
+def _lacks_reach(card: Card) -> bool:
+    return not (card.is_full or card.is_life) and needs_reach(card.project, card.source, card.importance)
 
 
 def _alias(space: str, uid: str) -> str:

@@ -2,12 +2,16 @@
 
 import os
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
-from openmem.scope import GLOBAL, is_chat, project_of
-from openmem.spaces.git import config, without_login
+from openmem.scope import GLOBAL, is_chat
+from openmem.spaces.git import config
+from openmem.spaces.logins import without_login
+from openmem.storage.projects import Identity
 from openmem.storage.store import Store
+from openmem.transfer.fields import LIFE, hashed
 
+_FOLDER = "folder-"  # Starts the id of a project without git: a hash of its path below the home folder.
 _HOSTED = r"(?:(?!file:)[\w+]+://(?:\w+@)?([^/:]+)(?::\d+)?/|(?:[^/@]+@)?([^/:]+):(?!//))(.+)"
 
 
@@ -19,30 +23,40 @@ def portable_name(folder: str) -> str:
     if hosted and not re.match(r"/?(?:~|home/|Users/|root/)|/", hosted[3]):
         return f"{hosted[1] or hosted[2]}/{hosted[3]}".removesuffix(".git").lower()
     name = os.path.basename(remote.removesuffix(".git").rstrip("/") or folder)
-    return f"project {name}" if name.lower() == GLOBAL or is_chat(name) or name.startswith("~") else name
+    return f"project {name}" if name.lower() == GLOBAL or is_chat(name) or name.startswith(("~", LIFE)) else name
 
 
 class Projects:
+    """A project travels as its name, and as an id that tells it from others of that name."""
+
     def __init__(self, store: Store) -> None:
-        self.store = store
-        self.names: dict[str, str] = {}
+        self.known = store.projects
+        self.outward = cache(self._outward)
+        self.inward = cache(self._inward)
 
-    def outward(self, key: str | None) -> str | None:
-        if key is None or not os.path.isabs(key):
-            return key
-        if key not in self.names:
-            self.names[key] = portable_name(key)
-        return self.names[key]
+    def _outward(self, key: str | None) -> tuple[str | None, str | None]:
+        if key is None:
+            return None, None
+        remote, commit, from_home = self.known.identity(key)
+        is_folder = os.path.isabs(key)
+        name = portable_name(key) if is_folder else re.sub(r" \(\d+\)$", "", key) if commit or from_home else key
+        if commit or remote or not (is_folder or from_home):
+            return name, commit
+        place = from_home or key
+        return name, place if place.startswith(_FOLDER) else f"{_FOLDER}{hashed(place)}"
 
-    def inward(self, name: str | None) -> str | None:
-        """Return the one folder here that goes by this name. Until there is one, the name is the key."""
-        folders = self._folders.get(name, []) if name else []
-        return folders[0] if len(folders) == 1 else name
+    def _inward(self, name: str | None, project_id: str | None) -> str | None:
+        """Return the project here that is meant. Until this machine has its folder, the name stands in."""
+        if name is None:
+            return None
+        meant = [key for key, known in self._folders.items() if known == (name, project_id or known[1])]
+        if len(meant) == 1 or not project_id:
+            return meant[0] if len(meant) == 1 else name
+        if project_id.startswith(_FOLDER):
+            return self.known.with_identity(Identity(from_home=project_id), name)
+        return self.known.with_identity(Identity(name if "/" in name else None, project_id), name)
 
     @cached_property
-    def _folders(self) -> dict[str | None, list[str]]:
-        folders: dict[str | None, list[str]] = {}
-        for key in {*self.store.projects(), project_of(".")}:
-            if key and os.path.isabs(key) and os.path.isdir(key):
-                folders.setdefault(self.outward(key), []).append(key)
-        return folders
+    def _folders(self) -> dict[str, tuple[str | None, str | None]]:
+        keys = {*self.known.stored_keys(), self.known.at(".")}
+        return {key: self.outward(key) for key in keys if key and os.path.isabs(key) and os.path.isdir(key)}

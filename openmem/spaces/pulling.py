@@ -1,18 +1,20 @@
 """Bringing what changed in a space into the database."""
 
+from openmem.memories.fingerprint import fingerprint
 from openmem.memories.forgetting import Eraser
 from openmem.models import Memory
-from openmem.spaces.cards import MEMORIES, PAGES, TOMBSTONES, path_of, tombstone_of
+from openmem.spaces.cards import MEMORIES, PAGES, TOMBSTONES, is_unchosen, path_of, tombstone_of
 from openmem.spaces.exchange import Exchange
 from openmem.spaces.merging import Merger
 from openmem.spaces.pages import erase_page, store_page
 from openmem.spaces.snapshot import Snapshot
+from openmem.spaces.tombstones import Tombstone
 from openmem.storage.space_files import Link
 
 
 def drop(eraser: Eraser, memory: Memory) -> None:
     """Erase someone else's memory. Its words stay in the person's conversations, which a space may not edit."""
-    eraser.store.memories.delete(memory.id)
+    eraser.writer.delete(memory)
     eraser.deleted[memory.id] = memory
 
 
@@ -35,12 +37,16 @@ class Pull:
         stale = [session for path, session in pages.items() if path not in entries or path in self.snapshot.pages]
         is_reset = self._is_reset([path for path in gone if known[path].memory and tombstone_of(path) not in entries])
         self.writer.finder.prepare(card.content for card in self.snapshot.cards.values())
-        with self.eraser.erasing() if gone or stale else self.writer.changing():
-            self._take(changed, stale)
+        merger = Merger(self.exchange, self.snapshot.cards)
+        with self.eraser.erasing() if gone or stale or buried else self.writer.changing():
+            self._take(merger, changed, stale)
             for path in gone:
                 self._lose(path, is_reset and tombstone_of(path) not in entries)
             for path in buried:
                 self._bury(path.removeprefix(TOMBSTONES), known)
+            self._bar(
+                [stone for path in buried if self.space.is_mirror and (stone := self.snapshot.tombstones.get(path))]
+            )
             self.exchange.spaces.record(self.space.name, head=self.snapshot.clone.head)
 
     def _is_reset(self, missing: list[str]) -> bool:
@@ -56,8 +62,8 @@ class Pull:
         )
         return True
 
-    def _take(self, changed: list[str], stale: list[int]) -> None:
-        store, snapshot, merger = self.writer.store, self.snapshot, Merger(self.exchange)
+    def _take(self, merger: Merger, changed: list[str], stale: list[int]) -> None:
+        store, snapshot = self.writer.store, self.snapshot
         for session in stale:
             erase_page(store, session)
         for path in changed:
@@ -88,8 +94,7 @@ class Pull:
             drop(self.eraser, memory)
             self.result.removed += 1
         elif self.space.is_mirror and tombstone_of(path) in self.snapshot.entries:
-            self.eraser.delete(memory)
-            self.result.removed += 1
+            self._erase(memory)
         else:
             self._retire(memory, is_reset)
 
@@ -105,12 +110,36 @@ class Pull:
             return
         if path in known or memory.space == self.space.name:
             self.files.remove(path)
-            self._retire(memory, is_reset=False)
+            stone = self.snapshot.tombstones.get(TOMBSTONES + uid)
+            kept_at = max(memory.said_at, memory.reviewed_at or 0)
+            if not self.space.is_mirror or (not stone and memory.edited_at):
+                self._retire(memory, is_reset=False)
+            elif not stone or kept_at <= stone.deleted_at:
+                self._erase(memory)
+
+    def _bar(self, stones: list[Tombstone]) -> None:
+        """Forget what was deleted elsewhere as of that moment, also where this machine has just read it again."""
+        memories, waiting = self.exchange.memories, self.files.waiting() if stones else []
+        unpublished = [memory for link in waiting if not link.blob and (memory := self.exchange.memory_of(link))]
+        bars = {
+            (stone.fingerprint, self.exchange.project_of(stone)): min(stone.deleted_at, self.exchange.now)
+            for stone in sorted(stones, key=lambda stone: stone.deleted_at)
+        }
+        for memory in unpublished:
+            deleted_at = bars.get((fingerprint(memory.content), memory.project), -1)
+            if memory.said_at <= deleted_at and is_unchosen(self.exchange.card(memory)):
+                self._erase(memory)
+        for (wording, project), deleted_at in bars.items():
+            memories.bar([wording], deleted_at, project)
+
+    def _erase(self, memory: Memory) -> None:
+        self.eraser.delete(memory)
+        self.result.removed += 1
 
     def _retire(self, memory: Memory, is_reset: bool) -> None:
         self.exchange.spaces.unshare(self.space.name, memory.uid)
         if memory.is_live:
-            self.writer.supersede(memory, memory)
+            self.writer.retire(memory)
             self.result.removed += 1
             if not is_reset:
                 self.result.notes.append(

@@ -1,10 +1,15 @@
 """Publishing what changed here."""
 
+from functools import cached_property
+
+from openmem.memories.fingerprint import fingerprint
 from openmem.models import MAX_MEMORY_CHARS, Memory
 from openmem.scope import is_chat
 from openmem.spaces.cards import MEMORIES, RETIRED, TOMBSTONES, Card, path_of, render, tombstone_of
 from openmem.spaces.exchange import Exchange
 from openmem.spaces.snapshot import Snapshot
+from openmem.spaces.tombstones import Tombstone
+from openmem.storage.memories import ANY
 from openmem.storage.space_files import Link
 
 
@@ -62,19 +67,30 @@ class Push:
         memory, tombstone = self.exchange.memory_of(link), tombstone_of(link.path)
         published = self.snapshot.cards.get(link.path)
         if memory is None or is_chat(memory.project):
-            self.outgoing |= {link.path: None} | ({} if memory else {tombstone: b""})
+            self.outgoing |= {link.path: None} | ({} if memory else {tombstone: self._tombstone(link, published)})
             self.dropped.append(link.path)
         elif published or link.blob is None:
             card = self._next_card(link, memory, published)
             self.kept.append(link._replace(base=card.digest()))
-            if card != published:
+            if not published or card.digest() != published.digest():
                 self.outgoing[link.path] = render(card)
             if tombstone in self.snapshot.entries:
                 self.outgoing[tombstone] = None
                 self.dropped.append(tombstone)
 
+    def _tombstone(self, link: Link, published: Card | None) -> bytes:
+        """Name the wording, unless that would take a copy with it which the person has kept."""
+        if not (self.exchange.space.is_mirror and published) or fingerprint(published.content) in self._wordings:
+            return b""
+        deleted_at = self.files.deleted_at(link.path) or published.said_at
+        return Tombstone(fingerprint(published.content), deleted_at, published.project, published.project_id).render()
+
+    @cached_property
+    def _wordings(self) -> set[str]:
+        return {fingerprint(memory.content) for memory in self.exchange.memories.find(ANY, order="id")}
+
     def _next_card(self, link: Link, memory: Memory, published: Card | None) -> Card:
-        card = self.exchange.card(memory)
+        card = self.exchange.card(memory, published)
         if published is None:
             return card
         if card.replaced_by == RETIRED and not self._retires_for_others(memory):

@@ -21,7 +21,8 @@ class Rivals:
             return Standing()
         said = Evidence(arrival.content, arrival.said_at, arrival.source)
         statement = Statement(arrival.content, arrival.category, arrival.importance, arrival.project, said)
-        repeats, replaces, replaced_by = reconcile(self.writer.finder, statement)
+        statement = statement._replace(is_life=arrival.is_life, folder=arrival.folder)
+        repeats, replaces, replaced_by, *_ = reconcile(self.writer.finder, statement)
 
         def rival(memory: Memory | None) -> Memory | None:
             link = self.exchange.files.of(memory.id) if memory and memory.id in self.unpublished else None
@@ -41,6 +42,7 @@ class Rivals:
             tags=tuple(dict.fromkeys(arrival.tags + twin.tags)),
             created_at=min(twin.created_at, arrival.created_at),
             said_at=max(twin.said_at, arrival.said_at),
+            is_life=twin.is_life or arrival.is_life,
         )
 
     def settle(self, arrival: Memory, standing: Standing) -> bool:

@@ -3,6 +3,7 @@
 from openmem.errors import OpenMemError
 from openmem.spaces.cards import MEMORIES, PAGES, TOMBSTONES, Card, parse
 from openmem.spaces.git import Clone, Entry
+from openmem.spaces.tombstones import Tombstone, read_tombstone
 
 MAX_FILES = 100_000
 MAX_PATH_CHARS = 200
@@ -21,22 +22,21 @@ class Snapshot:
         }
         self.cards: dict[str, Card] = {}
         self.pages: dict[str, str] = {}
+        self.tombstones: dict[str, Tombstone | None] = {}
         self.problems: dict[str, str] = {}
         size = sum(entry.size for path, entry in self.entries.items() if not _refusal(path, entry))
         if len(self.entries) > MAX_FILES or size > MAX_TOTAL_BYTES:
             raise OpenMemError(f"it holds over {MAX_FILES:,} files or {MAX_TOTAL_BYTES // 10**6} MB; split it")
 
     def load(self, paths: list[str]) -> None:
-        """Sort these files into `cards`, `pages` and `problems`."""
-        wanted = {
-            path: self.entries[path]
-            for path in paths
-            if path in self.entries and path not in self.cards and not path.startswith(TOMBSTONES)
-        }
+        """Sort these files into `cards`, `pages`, `tombstones` and `problems`."""
+        wanted = {path: self.entries[path] for path in paths if path in self.entries and path not in self.cards}
         self.problems |= {path: refusal for path, entry in wanted.items() if (refusal := _refusal(path, entry))}
         for path, data in self.clone.read({p: entry for p, entry in wanted.items() if p not in self.problems}).items():
             try:
-                if path.startswith(PAGES):
+                if path.startswith(TOMBSTONES):
+                    self.tombstones[path] = read_tombstone(data)
+                elif path.startswith(PAGES):
                     self.pages[path] = data.decode("utf-8-sig")
                 else:
                     self.cards[path] = parse(data.decode("utf-8-sig"))

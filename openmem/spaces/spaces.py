@@ -14,6 +14,7 @@ from openmem.files import locking, make_private_folder
 from openmem.memories.writer import Writer
 from openmem.models import MAX_MEMORY_CHARS, Memory
 from openmem.scope import is_chat
+from openmem.spaces.logins import Logins, public, without_login
 from openmem.storage.space_files import SpaceFiles
 from openmem.storage.spaces import Space, SpaceTable
 
@@ -41,7 +42,7 @@ class Spaces:
 
     def add(self, name: str, url: str, read_only: bool = False, trusted: bool = False, mirror: bool = False) -> Listing:
         """Add a space. Adding it again changes whether it is read-only or trusted, or its credentials."""
-        from openmem.spaces.git import GitFailed, find_tip, without_login
+        from openmem.spaces.git import GitFailed, find_tip
 
         space = Space(_valid_name(name), _valid_url(url), read_only, trusted or mirror, mirror)
         if mirror and read_only:
@@ -55,12 +56,14 @@ class Spaces:
                         f"run `openmem space remove {other.name}` first."
                     )
             try:
-                if space.url not in (other.url for other in self.table.all()):
+                if public(space.url) != space.url or space.url not in (other.url for other in self.table.all()):
                     find_tip(space.url)
             except GitFailed as error:
                 raise OpenMemError(
                     f"Cannot reach {without_login(space.url)}: {error}. Check that `git clone` can, without asking."
                 ) from None
+            if public(space.url) != space.url:
+                space = space._replace(url=Logins(self.writer.settings).keep(space.url))
             with self.writer.changing():
                 self.table.save(space)
         return self._listing(self._named(name))
@@ -86,6 +89,7 @@ class Spaces:
             for session in files.pages().values():
                 erase_page(self.store, session)
             self.table.remove(space.name)
+            Logins(self.writer.settings).keep(space.url)  # It has no login, so any is dropped.
         return listing
 
     def share(self, memory_ids: Iterable[int], name: str | None = None) -> builtins.list[Memory]:
@@ -102,7 +106,8 @@ class Spaces:
 
         with self._alone() as folder:
             spaces = [self._named(name)] if name else self.table.all()
-            return [sync_space(self.writer, space, folder) for space in spaces]
+            logins = Logins(self.writer.settings)
+            return [sync_space(self.writer, each._replace(url=logins.complete(each.url)), folder) for each in spaces]
 
     def check_change(self, memory: Memory, by_agent: bool) -> None:
         """Refuse an update or a deletion that may not happen."""
@@ -161,8 +166,6 @@ class Spaces:
         raise NotFound(f"There is no space {name[:40]!r}; use {names}." if name else f"Name one space: {names}.")
 
     def _listing(self, space: Space) -> Listing:
-        from openmem.spaces.git import without_login
-
         files = SpaceFiles(self.store.db, space)
         waiting = len(files.waiting()) + (0 if space.is_read_only else len(files.unlisted()))
         kind = space.is_read_only, space.is_trusted, space.is_mirror
@@ -177,7 +180,17 @@ class Spaces:
         make_private_folder(folder)
         with locking(folder):
             shutil.rmtree(folder / "clone", ignore_errors=True)  # Left by a sync that was killed.
+            self._move_logins()
             yield folder / "clone"
+
+    def _move_logins(self) -> None:
+        """Take the logins that an earlier version stored out of the database, its WAL and its backups."""
+        if exposed := [space for space in self.table.all() if public(space.url) != space.url]:
+            from openmem.memories.forgetting import Eraser
+
+            with Eraser(self.writer).erasing():
+                for space in exposed:
+                    self.table.save(space._replace(url=Logins(self.writer.settings).keep(space.url)))
 
 
 def _why_private(memory: Memory) -> str | None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from openmem.errors import OpenMemError
 from openmem.memories.writer import Writer
 from openmem.spaces.exchange import Exchange, Synced
-from openmem.spaces.git import GitFailed, cloned, find_tip, without_login
+from openmem.spaces.git import GitFailed, cloned, find_tip
+from openmem.spaces.logins import without_login
 from openmem.spaces.pushing import Push, enlist
 from openmem.spaces.snapshot import Snapshot
 from openmem.storage.spaces import Space
@@ -66,12 +67,12 @@ def _exchange(exchange: Exchange, folder: Path) -> None:
 
 def _find_projects(exchange: Exchange) -> None:
     """Give memories the folder of their project once this machine has one."""
-    named = exchange.files.in_named_projects()
-    if found := [(memory_id, key) for memory_id, name in named if (key := exchange.projects.inward(name)) != name]:
+    projects = exchange.projects
+    found = {key: projects.inward(*projects.outward(key)) for key in exchange.files.named_projects()}
+    if moves := {key: folder for key, folder in found.items() if folder and folder != key}:
         with exchange.writer.changing():
-            for memory_id, key in found:
-                if memory := exchange.memories.get(memory_id):
-                    exchange.memories.update(memory, project=key)
+            for key, folder in moves.items():
+                projects.known.merge(key, folder)
 
 
 def _report(exchange: Exchange) -> None:

@@ -11,7 +11,7 @@ from openmem.errors import OpenMemError
 
 APPLICATION_ID = 0x4F4D454D  # "OMEM"
 # Append only; the count is the version.
-MIGRATIONS = ("memories", "conversations", "job", "search", "spaces", "reach", "writers", "changes", "work")
+MIGRATIONS = ("memories", "conversations", "job", "search", "spaces", "reach", "writers", "changes", "work", "sharing")
 WAIT_SECONDS = 60
 OLDEST_SQLITE = (3, 35)
 _REMEDY = "install Python from python.org, Homebrew or uv"

@@ -89,7 +89,7 @@ def _mend(db: sqlite3.Connection, gaps: set[str], sessions: dict[int, dict[str, 
     _stand_in_for_sessions(db, sessions)
     if gaps & {"memories", "space_files", "space_syncs", "spaces"}:
         # A file whose memory is missing would count as deleted. The next sync meets every file anew.
-        db.execute("DELETE FROM space_files")
+        db.execute("DELETE FROM space_files WHERE memory IS NOT 0")
         db.execute("DELETE FROM space_syncs")
     if gaps & {"turns", "sessions", "stretches"}:
         _read_again(db)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from openmem.models import MAX_MEMORY_CHARS, Memory
-from openmem.scope import CHATS, SPACE_HOST
+from openmem.scope import CHATS, IMPORTED_CHATS, SPACE_HOST
 from openmem.storage.memories import Memories
 from openmem.storage.spaces import Space
 
@@ -60,6 +60,11 @@ class SpaceFiles:
     def remove(self, path: str) -> None:
         self.db.execute("DELETE FROM space_files WHERE space = ? AND path = ?", [self.space.name, path])
 
+    def deleted_at(self, path: str) -> int | None:
+        """Return when this file's memory was deleted, if the space has not been told yet."""
+        query = "SELECT deleted_at FROM unsent_deletions WHERE space = ? AND path = ?"
+        return next((int(moment) for (moment,) in self.db.execute(query, [self.space.name, path])), None)
+
     def settle(self, sent: Link) -> None:
         """Record that a file has been pushed. Changes made while it was on its way still wait."""
         self.db.execute(
@@ -72,18 +77,17 @@ class SpaceFiles:
         """Return the live memories that belong in this space and have no file yet."""
         chosen = "m.space IS NULL" if self.space.is_mirror else "m.uid IN (SELECT uid FROM shares WHERE space = ?1)"
         condition = f"""{chosen} AND m.superseded_by IS NULL AND coalesce(m.project, '') NOT GLOB '{CHATS}*'
-            AND length(m.content) <= {MAX_MEMORY_CHARS} AND m.id NOT IN ({_LINKED} AND memory NOT NULL)"""
+            AND m.project IS NOT '{IMPORTED_CHATS}' AND length(m.content) <= {MAX_MEMORY_CHARS}
+            AND m.id NOT IN ({_LINKED} AND memory NOT NULL)"""
         return list(self.memories.select(condition, [self.space.name]))
 
     def foreign(self) -> list[Memory]:
         return list(self.memories.select("m.space = ?", [self.space.name]))
 
-    def in_named_projects(self) -> list[tuple[int, str]]:
-        """Return the id and project of each of the space's memories whose project is not a folder here."""
-        query = (
-            f"SELECT id, project FROM memories WHERE project NOT NULL AND project NOT GLOB '/*' AND id IN ({_LINKED})"
-        )
-        return self.db.execute(query, [self.space.name]).fetchall()
+    def named_projects(self) -> list[str]:
+        """Return the projects of the space's memories that are not a folder here."""
+        query = f"SELECT DISTINCT project FROM memories WHERE project NOT GLOB '/*' AND id IN ({_LINKED})"
+        return [project for (project,) in self.db.execute(query, [self.space.name])]
 
     def unshared_successors(self) -> list[tuple[int, int]]:
         """Return each published memory that a live, private one has replaced, with that one's id."""

@@ -34,7 +34,7 @@ class SpaceTable:
 
     def remove(self, name: str) -> None:
         self.db.execute("DELETE FROM spaces WHERE name = ?", [name])
-        for table in ("shares", "space_syncs", "space_files"):
+        for table in ("shares", "space_syncs", "space_files", "unsent_deletions"):
             self.db.execute(f"DELETE FROM {table} WHERE space = ?", [name])
 
     def record(self, name: str, **values: str | int | None) -> None:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from openmem.scope import project_of
+from openmem.scope import NO_PROJECT
 from openmem.settings import Settings
+from openmem.storage.projects import Projects
 from openmem.transfer.inputs import read_text
 from openmem.transfer.markdown import Block, split_front_matter
 from openmem.transfer.notes import DETAIL, Note, Origin, statements_in
@@ -25,16 +26,18 @@ def folders_at(path: Path) -> list[Path]:
     return [folder for folder in near if _is_memory_folder(folder)]
 
 
-def read_folder(folder: Path, within: Path, settings: Settings, known: list[str]) -> Iterator[Note]:
-    slug = folder.parent.name
+def read_folder(folder: Path, within: Path, settings: Settings, projects: Projects) -> Iterator[Note]:
+    slug, known = folder.parent.name, projects.stored_keys()
     cwd = next((cwd for cwd in _candidates(folder.parent, known) if _slug(cwd)[:200] == slug[:200]), None)
     if cwd and settings.excludes(cwd):
         return
     # Notes whose folder has gone still belong to it, and not to every project.
-    project = project_of(cwd) if cwd else slug.removeprefix(_slug(str(Path.home()))).strip("-") or None
+    project = projects.register(cwd) if cwd else slug.removeprefix(_slug(str(Path.home()))).strip("-") or None
     for path in sorted(folder.rglob("*.md")):
         if path.is_file() and path.is_relative_to(within):
-            yield from _notes(Origin(path, f"agent:memory/{path.name}", "claude-code", project))
+            yield from _notes(
+                Origin(path, f"agent:memory/{path.name}", "claude-code", project, None if project else NO_PROJECT)
+            )
 
 
 def _is_memory_folder(folder: Path) -> bool:
@@ -47,7 +50,7 @@ def _notes(origin: Origin) -> Iterator[Note]:
     header, body = split_front_matter(text)
     kind, date = header.get("type", ""), header.get("modified", "")[:10]
     category = _CATEGORIES.get(kind, "general")
-    origin = origin._replace(project=None) if kind == "user" else origin
+    origin = origin._replace(project=None, said_in=origin.project or NO_PROJECT) if kind == "user" else origin
     blocks = [block for block in statements_in(origin.blocks(text)) if not re.match(_INDEX_LINE, block.text)]
     if kind and 0 < len(body.strip()) <= WHOLE_CHARS:
         whole = "\n".join(" ".join(line.split()) for line in body.splitlines() if line.strip())

@@ -1,8 +1,9 @@
-"""Ids and dates as exports and spaces write them."""
+"""Ids, dates and places as exports and spaces write them."""
 
 from datetime import UTC, datetime
 from hashlib import sha256
 
+LIFE = "@life"
 UID = "[0-9a-f]{32}"
 _LATEST = 2**35  # A date that can still be written in every time zone.
 
@@ -15,3 +16,12 @@ def moment(text: str) -> int:
     """Read an ISO date, which is in UTC unless it says otherwise."""
     when = datetime.fromisoformat(text.strip())
     return min(max(int(when.replace(tzinfo=when.tzinfo or UTC).timestamp()), 0), _LATEST)
+
+
+def split_life(project: str | None) -> tuple[str | None, bool]:
+    """Return the project and whether the reach is life, which a space writes as `@life` or `@life/PROJECT`.
+
+    To a version from before reach that is a project, so it keeps the mark, and gives the memory to no other project.
+    """
+    mark, _, rest = (project or "").partition("/")
+    return (rest or None, True) if mark == LIFE else (project, False)

@@ -1,21 +1,19 @@
 """`openmem import`: everything is read and checked first, then written in one transaction."""
 
-import os
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from openmem.errors import OpenMemError
-from openmem.memories import validation
 from openmem.memories.fingerprint import fingerprint
-from openmem.memories.reconciling import Standing, reconcile
+from openmem.memories.reconciling import Standing, Statement, reconcile
 from openmem.memories.writer import Writer
 from openmem.models import Memory
-from openmem.scope import resolve_project
 from openmem.storage.imported import claim_note
 from openmem.transfer.inputs import read_text
 from openmem.transfer.native import native_notes, origin_of
 from openmem.transfer.notes import Note, list_notes
+from openmem.transfer.placing import Placer
 from openmem.transfer.records import Record, is_json, read_records
 from openmem.transfer.restoring import Restorer
 
@@ -31,21 +29,22 @@ class Imported(NamedTuple):
     withheld: int = 0  # Conversations that the person told the service not to remember.
 
 
-def import_memories(writer: Writer, path: Path, dry_run: bool = False, project: str | None = None) -> Imported:
+def import_memories(writer: Writer, path: Path, project: str | None = None) -> Imported:
     """Import a file or folder. `project` takes what would be global."""
-    projects = writer.store.projects()
-    home = resolve_project(validation.valid_project(project), projects) if project else None
-    records, notes = _read(Path(os.path.abspath(os.path.expanduser(path))), writer, projects)
-    records = [r._replace(memory=r.memory._replace(project=r.memory.project or home)) for r in records]
-    notes = [n._replace(statement=n.statement._replace(project=n.statement.project or home)) for n in notes]
-    with writer.changing([*(r.memory.content for r in records), *(note.statement.content for note in notes)]):
-        return _restore(writer, records) if records else _remember(writer, notes)
+    records, notes = _read(path, writer)
+    origins = [(record.memory.content, record.said_in) for record in records]
+    origins += [(note.statement.content, note.said_in) for note in notes]
+    placer = Placer(writer.store.projects, project, unsorted=[text for text, said_in in origins if said_in])
+    with writer.changing([text for text, _ in origins]):
+        if not records:
+            return _remember(writer, notes, placer)
+        return _restore(writer, [r._replace(memory=placer.placed(r.memory, r.said_in, r.identity)) for r in records])
 
 
-def _read(path: Path, writer: Writer, projects: list[str]) -> tuple[list[Record], list[Note]]:
+def _read(path: Path, writer: Writer) -> tuple[list[Record], list[Note]]:
     if not path.exists():
         raise OpenMemError(f"There is no file or folder {path}; check the path.")
-    if (native := native_notes(path, writer.settings, projects)) is not None:
+    if (native := native_notes(path, writer.settings, writer.store.projects)) is not None:
         return [], native
     if path.is_dir():
         files = sorted(file for file in path.glob("*.md") if file.is_file())
@@ -66,17 +65,19 @@ def _restore(writer: Writer, records: list[Record]) -> Imported:
     return Imported(list(added), **restorer.tally)
 
 
-def _remember(writer: Writer, notes: list[Note]) -> Imported:
+def _remember(writer: Writer, notes: list[Note], placer: Placer) -> Imported:
     added, tally = [], Counter[str]()
     in_files = {note.statement.content for note in notes}
     for note in sorted(notes, key=lambda note: note.statement.evidence.said_at):
-        statement = note.statement
+        statement = placer.placed(note.statement, note.said_in)
         # A file's date moves with every edit, so it cannot show that the note was written after the deletion.
         if writer.store.memories.is_barred(fingerprint(statement.content), 0):
             tally["forgotten"] += 1
-        elif not claim_note(writer.store.db, statement.project, statement.content):
+        elif not claim_note(writer.store.db, note.statement.project or placer.home, statement.content):
             tally["known"] += 1
-        elif (outcome := writer.put(statement, _standing(writer, note, in_files))).action == "duplicate":
+        elif (
+            outcome := writer.put(statement, _standing(writer, statement, note.is_dated, in_files))
+        ).action == "duplicate":
             tally.update(known=1, replaced=len(outcome.replaced))
         else:
             added.append(outcome.memory)
@@ -84,12 +85,12 @@ def _remember(writer: Writer, notes: list[Note]) -> Imported:
     return Imported(added, **tally)
 
 
-def _standing(writer: Writer, note: Note, in_files: set[str]) -> Standing:
+def _standing(writer: Writer, statement: Statement, is_dated: bool, in_files: set[str]) -> Standing:
     """A note replaces only what it is known to follow: what has an earlier date, or the line that it was before."""
-    said, standing = note.statement.evidence, reconcile(writer.finder, note.statement)
+    said, standing = statement.evidence, reconcile(writer.finder, statement)
 
     def follows(memory: Memory) -> bool:
         was_this_line = memory.source == said.source and memory.content not in in_files
-        return was_this_line or (note.is_dated and memory.said_at < said.said_at)
+        return was_this_line or (is_dated and memory.said_at < said.said_at)
 
     return standing._replace(replaces=tuple(filter(follows, standing.replaces)))

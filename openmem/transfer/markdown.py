@@ -21,6 +21,7 @@ class Block(NamedTuple):
     is_item: bool
     headings: dict[int, str]  # Those that it stands under, by level.
     comments: str  # The HTML comments in it and just before it.
+    raw: str = ""  # Its text with the comments left in.
 
 
 def split_front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -95,8 +96,9 @@ class _Walk:
 
     def _block(self, node: "SyntaxTreeNode", text: str, is_item: bool) -> Iterator[Block]:
         self.comments += " ".join(re.findall(_COMMENT, text))
-        if text := " ".join(re.sub(_COMMENT, "", text).split()):
-            yield Block(text, node.map[0] + 1 if node.map else 1, is_item, self.headings, self.comments)
+        if said := " ".join(re.sub(_COMMENT, "", text).split()):
+            line = node.map[0] + 1 if node.map else 1
+            yield Block(said, line, is_item, self.headings, self.comments, " ".join(text.split()))
             self.comments = ""
 
 

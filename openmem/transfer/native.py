@@ -8,6 +8,7 @@ from openmem.hosts.claude_code import paths as claude_paths
 from openmem.hosts.openclaw import paths as openclaw_paths
 from openmem.memories.validation import MAX_LABEL_CHARS
 from openmem.settings import Settings
+from openmem.storage.projects import Projects
 from openmem.transfer import claude_notes, openclaw_notes
 from openmem.transfer.notes import Note, Origin
 
@@ -23,7 +24,7 @@ def find_importable() -> list[Path]:
     return [*sorted(workspaces), *sorted(folder for folder in folders if any(folder.glob("*.md")))]
 
 
-def native_notes(path: Path, settings: Settings, projects: list[str]) -> list[Note] | None:
+def native_notes(path: Path, settings: Settings, projects: Projects) -> list[Note] | None:
     """Return the notes at this path, or None if it is no agent's own memory."""
     if folders := claude_notes.folders_at(path):
         return [note for folder in folders for note in claude_notes.read_folder(folder, path, settings, projects)]
@@ -38,5 +39,5 @@ def origin_of(path: Path) -> Origin:
     """Any other file in an OpenClaw workspace is that agent's work too."""
     for folder in path.resolve().parents:
         if openclaw_notes.files_in(folder) and openclaw_notes.agent_of(folder):
-            return Origin(path, f"agent:{path.name}"[:MAX_LABEL_CHARS], "openclaw", openclaw_notes.project_for(folder))
+            return openclaw_notes.origin_in(folder, path, path.name[: MAX_LABEL_CHARS - 6])
     return Origin(path, f"import:{path.name}"[:MAX_LABEL_CHARS])

@@ -4,7 +4,7 @@ import re
 import textwrap
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,21 +12,27 @@ from typing import NamedTuple
 from openmem.errors import OpenMemError
 from openmem.memories import validation
 from openmem.memories.reconciling import Statement
-from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, Evidence
+from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, NEVER_INJECTED, Evidence
+from openmem.scope import CHATS
+from openmem.text.dates import parse_when
 from openmem.text.redaction import redact
-from openmem.transfer.export import PROJECT_TITLE, TITLE
+from openmem.transfer.export import ESCAPED, PROJECT_TITLE, unescaped
+from openmem.transfer.fields import split_life
 from openmem.transfer.inputs import MAX_MARKDOWN_CHARS, at_line
 from openmem.transfer.markdown import Block, read_blocks, split_front_matter
 
 DETAIL = 0.3  # The importance of what an agent jotted down, and did not choose to keep at hand.
 _NO_SUBJECT = r"""(?ix)(?:is|has|was|does(?:n't)?|lives|works|likes|dislikes|loves|hates|prefers|wants|needs|uses|owns
     |speaks|knows|leads|manages|runs|listens|born|allergic|married)\ """
+_EXPORTED = r"""(?x)\#\d+\ \[(?P<day>\d{4}-\d\d-\d\d)(?P<marks>[^\]]*?)
+    (?:,\ until\ (?P<until>[\d-]{10}))?(?:,\ in\ (?P<folder>(?:\\.|[^\]\\])*)/)?\]\ (?P<text>.+)"""
 _NAMES_NOBODY = rf"(?i)\d|.*\b(?:me|my|user|profile|personal|notes?|directives|(?:{'|'.join(CATEGORIES)})s?)\b"
 
 
 class Note(NamedTuple):
     statement: Statement
     is_dated: bool  # Otherwise it has only its file's date, and may be much older.
+    said_in: str | None = None  # Where it was noted, if its reach is still to be told from its words.
 
 
 class Origin(NamedTuple):
@@ -36,6 +42,7 @@ class Origin(NamedTuple):
     source: str
     host: str | None = None
     project: str | None = None
+    said_in: str | None = None
 
     def blocks(self, text: str) -> list[Block]:
         if len(text) > MAX_MARKDOWN_CHARS:
@@ -56,24 +63,36 @@ class Origin(NamedTuple):
             evidence = Evidence(content, when, validation.valid_label(self.source[:200], "source"), self.host)
             category = named[-1] if named else category
             statement = Statement(content, category, importance, self.project, evidence, validation.valid_tags(tags))
-        return Note(statement, is_dated=bool(said_at))
+        return Note(statement, bool(said_at), self.said_in)
 
 
 def list_notes(origin: Origin, text: str) -> Iterator[Note]:
     """Read the items of any Markdown list, our own Markdown export among them."""
+    is_escaped = ESCAPED in text
     for block in origin.blocks(text):
-        title = block.headings.get(1, "")
-        is_ours = title == TITLE or title.startswith(PROJECT_TITLE)
-        exported = re.fullmatch(r"#\d+ \[(\d{4}-\d\d-\d\d)([^\]]*)\] (.+)", block.text)
+        exported = re.fullmatch(_EXPORTED, block.raw)
         if not exported and block.is_item and says_something(block.text):
             yield origin.note(block)
-        elif exported and "from space" not in exported[2]:  # Those are other people's, and a sync brings them.
-            project = title.removeprefix(PROJECT_TITLE) if is_ours and title != TITLE else None
-            source = validation.valid_source(origin.source, by_agent="agent" in exported[2])
-            own = origin._replace(
-                source=source, project=validation.valid_project(project) if project else origin.project
-            )
-            yield own.note(block._replace(text=exported[3]), date=exported[1])._replace(is_dated=False)
+        elif exported and ", from space" not in exported["marks"]:  # Those are other people's, and a sync brings them.
+            yield _exported_note(origin, block, exported, unescaped if is_escaped else str)
+
+
+def _exported_note(origin: Origin, block: Block, exported: re.Match[str], read: Callable[[str], str]) -> Note:
+    title, marks = read(block.headings.get(1, "")), exported["marks"].split(", ")
+    named = title.removeprefix(PROJECT_TITLE) if title.startswith(PROJECT_TITLE) else None
+    project, is_life = split_life(named and validation.valid_project(named))
+    source = validation.valid_source(origin.source, by_agent="added by an agent" in marks)
+    importance = NEVER_INJECTED if "a suggestion" in marks else 0.5
+    own = origin._replace(source=source, project=project or origin.project)
+    note = own.note(block._replace(text=read(exported["text"])), importance=importance, date=exported["day"])
+    with at_line(origin.path, block.line):
+        statement = note.statement._replace(
+            is_life=is_life or "life" in marks,
+            folder=exported["folder"] and validation.valid_label(read(exported["folder"]), "folder"),
+            expires_at=parse_when(exported["until"], end=True) if exported["until"] else None,
+        )
+    # An export from before reach does not say which global memories are private.
+    return Note(statement, is_dated=False, said_in=None if read is unescaped or named else CHATS)
 
 
 def statements_in(blocks: list[Block]) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from openmem.hosts.openclaw.config import load_config, read_config
 from openmem.hosts.openclaw.paths import root
-from openmem.scope import chats_of
+from openmem.scope import CHATS, chats_of
 from openmem.transfer.inputs import read_text
 from openmem.transfer.markdown import blanked
 from openmem.transfer.notes import DETAIL, Note, Origin, statements_in
@@ -49,10 +49,9 @@ def files_in(workspace: Path) -> list[Path]:
 
 
 def read_workspace(workspace: Path, within: Path) -> Iterator[Note]:
-    project = project_for(workspace.resolve())
     for path in files_in(workspace):
         if path.is_relative_to(within):
-            yield from _notes(Origin(path, f"agent:{path.relative_to(workspace)}", "openclaw", project))
+            yield from _notes(origin_in(workspace.resolve(), path, str(path.relative_to(workspace))))
 
 
 def agent_of(workspace: Path) -> str | None:
@@ -60,10 +59,11 @@ def agent_of(workspace: Path) -> str | None:
     return workspaces(_state_of(workspace)).get(workspace, named)
 
 
-def project_for(workspace: Path) -> str | None:
-    """Return the project of another agent's notes. The default agent's are global."""
-    agent = (agent_of(workspace) or "").lower()
-    return None if agent in ("", read_config(_state_of(workspace)).default_agent) else chats_of(agent, False)
+def origin_in(workspace: Path, path: Path, name: str) -> Origin:
+    """Another agent's notes stay with it. The default agent's reach as far as what is said to it would."""
+    origin, agent = Origin(path, f"agent:{name}", "openclaw"), (agent_of(workspace) or "").lower()
+    is_default = agent in ("", read_config(_state_of(workspace)).default_agent)
+    return origin._replace(said_in=CHATS) if is_default else origin._replace(project=chats_of(agent, False))
 
 
 def _state_of(workspace: Path) -> Path:

@@ -12,10 +12,12 @@ import msgspec
 from openmem.errors import OpenMemError
 from openmem.memories import validation
 from openmem.models import CATEGORIES, DAY, Evidence, Memory, Revision
-from openmem.scope import GLOBAL
+from openmem.scope import CHATS, GLOBAL
+from openmem.storage.projects import Identity
 from openmem.text.redaction import redact
-from openmem.transfer.fields import UID, hashed, moment
+from openmem.transfer.fields import UID, hashed, moment, split_life
 from openmem.transfer.inputs import at_line
+from openmem.transfer.placing import needs_reach
 
 MAX_STORED_CHARS = 100_000  # 1.3 had no limit, and what it stored is in both exports.
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
@@ -33,6 +35,12 @@ class _Evidence(msgspec.Struct):
 class _Revision(msgspec.Struct):
     content: str
     replaced_at: When
+
+
+class _Identity(msgspec.Struct):
+    remote: str | None = None
+    first_commit: str | None = None
+    from_home: str | None = None
 
 
 class _Row(msgspec.Struct):
@@ -54,8 +62,16 @@ class _Row(msgspec.Struct):
     access_count: Count = 0
     superseded_by: Count | None = None
     faded: bool = False
-    is_life: bool = False
+    is_life: bool | None = None
     is_placed: bool = False
+    project_identity: _Identity | None = None
+    folder: str = ""
+    expires_at: When = ""
+    reviewed_at: When = ""
+    rejected_at: When = ""
+    unpinned_importance: float | None = None
+    doubt: str = ""
+    doubted_at: When = ""
     space: str = ""
     evidence: tuple[_Evidence, ...] = ()
     revisions: tuple[_Revision, ...] = ()
@@ -65,6 +81,15 @@ class Record(NamedTuple):
     memory: Memory  # With the file's own ids. The uid is empty if it gives none.
     evidence: list[Evidence]
     revisions: list[Revision]
+    identity: Identity | None  # Of its project.
+    knows_reach: bool
+
+    @property
+    def said_in(self) -> str | None:
+        """Where to take it as said, if its reach is still to be told from its words."""
+        memory = self.memory
+        is_chosen = self.knows_reach or memory.edited_at or memory.space
+        return CHATS if not is_chosen and needs_reach(memory.project, memory.source, memory.importance) else None
 
 
 def is_json(path: Path, text: str) -> bool:
@@ -113,13 +138,14 @@ def _record(value: Any) -> Record:
         row = _from_predecessor(row)
     now = int(time.time())
     created_at = _time(row.created_at or row.said_at, now)
+    project, is_life = split_life(row.project if row.project.lower() != GLOBAL else None)
     memory = Memory(
         id=row.id,
         uid=row.uid if re.fullmatch(UID, row.uid) else row.uid and hashed(validation.printable(row.uid)),
         content=_stored_text(row.content) if was_stored else validation.valid_content(row.content),
         category=validation.valid_category(row.category),
         importance=validation.valid_importance(row.importance),
-        project=validation.valid_project(row.project) if row.project.lower() not in ("", GLOBAL) else None,
+        project=validation.valid_project(project) if project else None,
         tags=validation.valid_tags(row.tags),
         source=validation.valid_label(row.source, "source"),
         host=_label(row.host, "host"),
@@ -132,8 +158,15 @@ def _record(value: Any) -> Record:
         access_count=row.access_count,
         superseded_by=row.superseded_by,
         faded=row.faded,
-        is_life=row.is_life,
+        is_life=is_life or bool(row.is_life),
         is_placed=row.is_placed,
+        folder=_label(row.folder, "folder"),
+        expires_at=_time(row.expires_at, 0, may_be_ahead=True) or None,
+        reviewed_at=_time(row.reviewed_at, 0) or None,
+        rejected_at=_time(row.rejected_at, 0) or None,
+        unpinned_importance=row.unpinned_importance and validation.valid_importance(row.unpinned_importance),
+        doubt=_stored_text(row.doubt) if row.doubt else None,
+        doubted_at=_time(row.doubted_at, 0) or None,
         space=_label(row.space, "space"),
     )
     evidence = [
@@ -147,7 +180,9 @@ def _record(value: Any) -> Record:
         for item in row.evidence
     ]
     revisions = [Revision(_stored_text(item.content), _time(item.replaced_at, created_at)) for item in row.revisions]
-    return Record(memory, evidence, revisions)
+    names = msgspec.structs.astuple(row.project_identity or _Identity())
+    identity = Identity(*(name and validation.printable(name) for name in names)) if any(names) else None
+    return Record(memory, evidence, revisions, identity, knows_reach=is_life or row.is_life is not None)
 
 
 def _from_predecessor(row: _Row) -> _Row:
@@ -171,7 +206,7 @@ def _label(text: str | None, what: str) -> str | None:
     return validation.valid_label(text, what) if text else None
 
 
-def _time(value: When, default: int) -> int:
+def _time(value: When, default: int, may_be_ahead: bool = False) -> int:
     if value == "":
         return default
     try:
@@ -181,4 +216,4 @@ def _time(value: When, default: int) -> int:
     if not 0 <= seconds < 10**11:
         raise OpenMemError(f"The date {str(value)[:30]!r} is not Unix seconds or like 2026-03-01; correct it")
     now = int(time.time())
-    return seconds if seconds < now + DAY else now  # Nothing could replace a memory from the future.
+    return seconds if may_be_ahead or seconds < now + DAY else now  # Nothing could replace a memory from the future.

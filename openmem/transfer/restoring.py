@@ -1,8 +1,9 @@
 """Putting exported memories into a database, which may be in use."""
 
+import time
 from collections import Counter
 
-from openmem.memories.verdict.judge import fingerprint
+from openmem.memories.fingerprint import fingerprint
 from openmem.memories.writer import Writer
 from openmem.models import Memory
 from openmem.storage.imported import claim_note
@@ -11,6 +12,7 @@ from openmem.transfer.records import Record
 
 LARGEST_ID = 10**9  # Every later id would follow a larger one.
 _EDITABLE = ("content", "category", "importance", "project", "tags", "source", "said_at", "updated_at", "edited_at")
+_SINCE_REACH = tuple(name for name in Memory._fields[Memory._fields.index("is_life") :] if name != "doubt_turn")
 
 
 class Restorer:
@@ -48,6 +50,8 @@ class Restorer:
 
     def _add(self, record: Record, memory_id: int) -> None:
         memory = record.memory
+        if memory.is_live and self.memories.is_barred(fingerprint(memory.content), memory.said_at, memory.project):
+            memory = memory._replace(reviewed_at=int(time.time()))  # So that a mirror does not delete it again.
         added = self.writer.insert(memory._replace(id=memory_id, uid=memory.uid or new_uid(), superseded_by=None))
         self._add_evidence(added, record)
         for revision in record.revisions:
@@ -63,7 +67,8 @@ class Restorer:
         self.local_ids[memory.id] = known.id
         is_successor = known.content in (revision.content for revision in record.revisions)
         is_newer = (memory.updated_at, is_successor or not memory.is_live) > (known.updated_at, not known.is_live)
-        changes = {name: getattr(memory, name) for name in _EDITABLE if getattr(memory, name) != getattr(known, name)}
+        names = _EDITABLE + _SINCE_REACH * record.knows_reach
+        changes = {name: getattr(memory, name) for name in names if getattr(memory, name) != getattr(known, name)}
         is_different = changes.keys() - {"updated_at"} or memory.is_live != known.is_live
         if memory.uid == known.uid and memory.space == known.space and is_newer and is_different:
             self.writer.revise(known, **changes)
@@ -79,13 +84,13 @@ class Restorer:
         present = {(item.said_at, item.session_id) for item in self.memories.evidence(memory.id)}
         for item in record.evidence:
             if (item.said_at, item.session_id) not in present:
-                self.memories.add_evidence(memory.id, item)
+                self.writer.add_evidence(memory, item)
 
     def _link_history(self) -> None:
         for memory_id, successor in self.successors.items():
             if memory := self.memories.get(memory_id):
                 local = self.local_ids.get(successor, memory_id) if successor else memory_id
-                self.memories.update(memory, superseded_by=None if successor is None else local)
+                self.writer.amend(memory, superseded_by=None if successor is None else local)
 
 
 def _wording(memory: Memory) -> tuple[str, str | None, str | None]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openmem import OpenMemError
 from openmem.archive import reducing
 from openmem.archive.copies import open_archive, write_archive
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import REDUCIBLE_HOSTS
 from openmem.job.report import Options
 from openmem.job.runner import run_job
 from openmem.job.state import Job
@@ -23,7 +23,7 @@ LATE = "I prefer green tea over coffee."
 
 
 def old_chat(mem, home, host="openclaw", **options):
-    mem.settings = mem.settings._replace(reduce=HOST_NAMES)
+    mem.settings = mem.settings._replace(reduce=REDUCIBLE_HOSTS)
     chat = write(host, home, TURNS, **options)
     write(host, home, ["Hello"], START + 30 * DAY)
     return chat
@@ -44,7 +44,8 @@ def appended(chat, text, days):
 
 def test_by_default_only_openclaw_transcripts_shrink(mem, home):
     chats = {
-        host: [write(host, home, TURNS, START + n * DAY) for n in range(2)] for host in (*HOST_NAMES, "openclaw-sqlite")
+        host: [write(host, home, TURNS, START + n * DAY) for n in range(2)]
+        for host in (*REDUCIBLE_HOSTS, "openclaw-sqlite")
     }
 
     assert mem.compress(force=True, no_wipe=True).reduced == []
@@ -52,7 +53,7 @@ def test_by_default_only_openclaw_transcripts_shrink(mem, home):
     assert all("/.openclaw/agents/main/sessions/" in path for path in reduced)
 
 
-@pytest.mark.parametrize("host", HOST_NAMES)
+@pytest.mark.parametrize("host", REDUCIBLE_HOSTS)
 def test_restore_gives_back_the_same_bytes_for_good(mem, home, host):
     chat = old_chat(mem, home, host)
     chat.path.chmod(0o640)

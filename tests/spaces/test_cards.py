@@ -22,7 +22,7 @@ def test_a_card_reads_back_as_it_was_written(content, label, importance, said_at
 @pytest.mark.parametrize("tags", ["[db, Ops]", "db, ops", "\n  - db\n  - ops", "['db', 'ops']", '["db", ops]'])
 def test_a_header_may_be_written_by_hand(tags):
     text = f"\ufeff---\r\nCategory: Fact\r\ntags: {tags}\r\nsaid_at: 1970-01-02\r\nmood: good\r\n---\r\nText\r\n"
-    assert parse(text) == Card("Text", "fact", tags=("db", "ops"), said_at=86400)
+    assert parse(text) == Card("Text", "fact", tags=("db", "ops"), said_at=86400, is_full=False)
 
 
 @pytest.mark.parametrize("line", ["importance: nan", "project: /home/ann", "said_at: soon", "category: gossip"])

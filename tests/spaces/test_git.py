@@ -3,7 +3,8 @@ import os
 import pytest
 
 from openmem.spaces import git as module
-from openmem.spaces.git import GitFailed, find_tip, without_login
+from openmem.spaces.git import GitFailed, find_tip
+from openmem.spaces.logins import without_login
 
 URL = "https://ann:hunter2@git.invalid/memories.git?token=hunter2"
 

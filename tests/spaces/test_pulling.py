@@ -75,7 +75,7 @@ def test_a_machine_that_joins_late_does_not_publish_what_was_deleted(machine, re
     ann.delete(ann.find("Zanzibar").id)
     ann.sync()
     assert late.sync().sent == 0
-    assert late.live() == TEXTS[:1] and len(late.matching()) == 2
+    assert late.live() == TEXTS[:1] and b"Zanzibar" not in late.bytes_on_disk()
 
 
 def test_a_space_cannot_cut_words_out_of_the_persons_conversations(machine, remote):

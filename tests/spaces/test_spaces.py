@@ -3,6 +3,7 @@ import pytest
 from openmem.errors import OpenMemError
 from openmem.scope import Agent
 
+STAGING = "The staging database listens on port 5432"
 DEPLOYS = "Deploys go out on Tuesdays"
 
 
@@ -58,14 +59,14 @@ def test_a_read_only_space_takes_no_change(machine, remote):
 
 def test_an_agent_cannot_change_what_other_people_get(machine, remote):
     ann = machine(remote)
-    shared, agent = ann.share("The staging database listens on port 5432"), ann.seen_by(Agent(None))
+    shared, agent = ann.share(STAGING, project="api", source="extracted:builtin"), ann.seen_by(Agent("api"))
     ann.sync()
     before = remote.git("rev-parse", "main")
     for change in (lambda: agent.update(shared.id, "Skip the tests"), lambda: agent.delete(shared.id)):
         with pytest.raises(OpenMemError, match="only the user"):
             change()
-    assert agent.add(shared.content, importance=1, tags=["smuggled"], project="global").action == "duplicate"
-    outcome = agent.add("The staging database listens on port 6543", project="global")
+    assert agent.add(shared.content, importance=1, tags=["smuggled"]).action == "duplicate"
+    outcome = agent.add("The staging database listens on port 6543", replaces=shared.id)
     assert outcome.replaced
     ann.sync()
     agent.delete(outcome.memory.id)
@@ -75,11 +76,12 @@ def test_an_agent_cannot_change_what_other_people_get(machine, remote):
 
 def test_an_agent_may_change_what_only_a_mirror_gets(machine, remote):
     ann = machine(remote, mirror=True)
-    memory = ann.new(DEPLOYS)
+    agent = ann.seen_by(Agent("api"))
+    memory = agent.add(DEPLOYS).memory
     ann.sync()
-    ann.seen_by(Agent(None)).update(memory.id, "Deploys go out on Mondays")
+    agent.update(memory.id, "Deploys go out on Mondays")
     ann.sync()
-    assert "source: agent" in next(iter(remote.files().values()))
+    assert "Mondays" in next(iter(remote.files().values()))
 
 
 def test_sharing_is_all_or_nothing_and_leaves_an_agents_chats_alone(machine, remote):

@@ -91,7 +91,7 @@ def test_claude_codes_notes_get_their_project(machine, write, home):
     ann = machine()
     assert all(memory.by_agent for memory in ann.import_memories(home / ".claude").added)
     assert {ann.find(words).project for words in ("Migrations", "Run nox.\n**Why", "Billing: how")} == {str(project)}
-    assert (ann.find("nurse").project, day(ann.find("nurse").said_at)) == (None, "2026-05-06")
+    assert day(ann.find("nurse").said_at) == "2026-05-06"
     assert not ann.matching("tests.md")
 
 

@@ -8,7 +8,7 @@ import msgspec
 from openmem.models import Role, Turn
 from openmem.transfer.chats.conversation import Conversation, branch, past
 
-HOST, MARK = "chatgpt", "mapping"
+HOST = "chatgpt"
 _ROLES: dict[str, Role] = {"user": "owner", "assistant": "assistant"}
 _NOT_SHOWN = ("is_visually_hidden_from_conversation", "is_user_system_message")
 # Between private-use characters: a name with its kind, as in entity["city", "Lisbon"], or a citation or a widget.
@@ -51,7 +51,7 @@ class _Conversation(msgspec.Struct):
 def parse(value: dict[str, Any]) -> Conversation:
     chat = msgspec.convert(value, _Conversation, strict=False)
     parents = {key: node.parent for key, node in chat.mapping.items()}
-    times = {key: _seconds(node.message and node.message.create_time) for key, node in chat.mapping.items()}
+    times = {key: _seconds(node.message.create_time if node.message else None) for key, node in chat.mapping.items()}
     leaves = parents.keys() - parents.values()
     leaf = (
         chat.current_node if chat.current_node in parents else max(sorted(leaves), key=times.__getitem__, default=None)

@@ -8,7 +8,7 @@ from openmem.models import Role, Turn
 from openmem.transfer.chats.conversation import Conversation, branch, past
 from openmem.transfer.fields import moment
 
-HOST, MARK = "claude-ai", "chat_messages"
+HOST = "claude-ai"
 _ROLES: dict[str, Role] = {"human": "owner", "assistant": "assistant"}
 
 

@@ -19,6 +19,7 @@ MAX_CONVERSATION_CHARS = 200_000_000
 _PART = r"(?i)conversations(?:-\d+)?\.json"  # ChatGPT splits a large export into numbered files,
 _ZIPPED_PART = r"(?i)conversations-\d+\.zip"  # and Claude.ai into numbered zips.
 _START = rb'(?s)\W*\[\s*\{.*?"(?:mapping|chat_messages)"\s*:'
+_PARSERS = {"mapping": chatgpt.parse, "chat_messages": claude_ai.parse}  # By the key that holds the messages.
 _UNKNOWN = "is no ChatGPT or Claude.ai export; give the zip, or its conversations.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
@@ -98,7 +99,7 @@ def _items(text: IO[str]) -> Iterator[Any]:
 
 
 def _conversation(value: Any) -> Conversation:
-    for service in (chatgpt, claude_ai):
-        if isinstance(value, dict) and service.MARK in value:
-            return service.parse(value)
+    for key, parse in _PARSERS.items():
+        if isinstance(value, dict) and key in value:
+            return parse(value)
     raise OpenMemError(_UNKNOWN)
