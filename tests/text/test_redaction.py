@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,6 +65,11 @@ Log in with OAuth2 and check that the backup codes are printed.
 Mein Passwort ist abgelaufen. Le mot de passe est dans le coffre.
 密码在保险箱里。パスワードは1Passwordに保存しています。
 """.strip().split("\n")
+FORMS = [
+    line
+    for line in Path(__file__).with_name("secret_forms.txt").read_text(encoding="utf-8").splitlines()
+    if line and not line.startswith("# ")
+]
 
 PIECES = st.sampled_from(
     [
@@ -87,6 +95,11 @@ TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=14).map("".join)
 def test_a_secret_goes_whole_and_its_sentence_stays(kind):
     sentence, secret = SECRETS[kind]
     assert redact(sentence) == sentence.replace(secret, REDACTED)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_what_follows_a_credentials_name_goes_and_talk_about_it_stays(form):
+    assert redact(re.sub("[⟦⟧]", "", form)) == re.sub("⟦.*?⟧", REDACTED, form)
 
 
 @pytest.mark.parametrize("text", HARMLESS)
