@@ -3,22 +3,30 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import inf
 from typing import Any, Literal
 
 from openmem.errors import OpenMemError
 from openmem.memories.cache import refresh_cache
+from openmem.memories.choices import as_placed, rejected_twin
+from openmem.memories.comparing import are_same
 from openmem.memories.fingerprint import fingerprint
-from openmem.memories.reconciling import Referee, Standing, Statement, reconcile
+from openmem.memories.reconciling import Standing, Statement, reconcile, successor_of
+from openmem.memories.succession import quotes_as_past, with_past, without_past
+from openmem.memories.upkeep import expiry_of
+from openmem.memories.walls import EXTRACTED as EXTRACTED
+from openmem.memories.walls import JUDGED, is_extracted, is_guarded, is_within
 from openmem.models import PINNED, Evidence, Memory, Outcome, Revision
+from openmem.scope import Agent
 from openmem.search.finder import Finder
 from openmem.settings import Settings
-from openmem.storage.memories import new_uid
 from openmem.storage.store import Store
 
-EXTRACTED = "extracted:"
 REPEAT_BONUS = 0.05
 ACCEPTED = 0.5  # The importance of a suggestion that was accepted or said again.
+HIGHEST_UNPINNED = 0.89
 _NO_DOUBT = dict.fromkeys(("doubt", "doubted_at", "doubt_turn"))
+_SEE = "An agent says that this has changed; see #"
 
 Settlement = Literal["both", "later", "ended"]
 
@@ -35,31 +43,59 @@ class Writer:
     @contextmanager
     def changing(self, coming: Iterable[str | Statement] = ()) -> Iterator[None]:
         """Commit a block of changes durably, then refresh the cache. Models read what is `coming` before the lock."""
+        coming = list(coming)
         self.finder.prepare([item if isinstance(item, str) else item.content for item in coming])
+        for item in coming:
+            if isinstance(item, Statement):
+                reconcile(self.finder, item)
         with self.store.transaction():
             yield
         if not self.is_rehearsal and not self.store.db.in_transaction:
             refresh_cache(self.store, self.settings)
 
-    def remember(
-        self, statement: Statement, referee: Referee | None = None, replaces: Iterable[Memory] = ()
-    ) -> Outcome:
+    def remember(self, statement: Statement, replaces: Iterable[Memory] = ()) -> Outcome:
         """Reconcile a statement with what is stored, and with the memories that it expressly `replaces`."""
-        standing = reconcile(self.finder, statement, referee)
-        corrected = [memory for memory in replaces if memory.is_live and memory.said_at <= statement.evidence.said_at]
-        if standing.repeats in corrected and standing.repeats.content != statement.content:
-            standing = standing._replace(repeats=None)
-        outdated = tuple(dict.fromkeys(m for m in (*standing.replaces, *corrected) if m != standing.repeats))
-        return self.put(statement, standing._replace(replaces=outdated))
+        if rejected := rejected_twin(self.store, statement):
+            return Outcome("outdated", rejected)
+        statement, twin = as_placed(self.finder, statement)
+        standing = reconcile(self.finder, statement, replaces)
+        return self.put(statement, standing._replace(repeats=twin or standing.repeats))
 
     def put(self, statement: Statement, standing: Standing) -> Outcome:
+        said, new = statement.evidence, statement.as_memory()
+        new = new._replace(expires_at=new.expires_at or expiry_of(new))
         if standing.repeats:
-            memory = self._strengthen(standing.repeats, statement)
+            memory = self._strengthen(standing.repeats, new, statement.heard_by)
         else:
-            memory = self.insert(_first_said(statement, standing.replaced_by))
-        self.store.memories.add_evidence(memory.id, statement.evidence)
+            memory = self.insert(new._replace(superseded_by=standing.replaced_by.id if standing.replaced_by else None))
+        self.add_evidence(memory, said)
         replaced = tuple(self.supersede(old, memory) for old in standing.replaces)
-        return Outcome("duplicate" if standing.repeats else "added" if memory.is_live else "outdated", memory, replaced)
+        for old in replaced:
+            memory = self.inherit(memory, old)
+        if standing.replaced_by and not standing.repeats:
+            self.inherit(standing.replaced_by, memory)
+        doubted = tuple(self.doubt(old, said._replace(quote=_mention(memory, old))) for old in standing.doubts)
+        if standing.repeats:
+            return Outcome("duplicate", memory, replaced, doubted)
+        return Outcome("added" if memory.is_live else "outdated", memory, replaced, doubted)
+
+    def inherit(self, successor: Memory, earlier: Memory) -> Memory:
+        """Give an extracted memory the weight of the one that it replaces, and enough of it to stand alone."""
+        if not is_extracted(successor) or successor.edited_at:
+            return successor
+        changes: dict[str, Any] = {"importance": max(successor.importance, min(earlier.importance, HIGHEST_UNPINNED))}
+        is_verbatim = any(
+            are_same(item.quote, successor.content) for item in self.store.memories.evidence(successor.id)
+        )
+        if is_verbatim and is_within(successor, earlier):
+            changes["content"] = with_past(successor.content, earlier.content)
+        return self.amend(successor, **changes)
+
+    def doubt(self, memory: Memory, said: Evidence) -> Memory:
+        """Put later words beside a memory, unless it has later ones or the person has kept it since."""
+        if said.said_at < max(memory.doubted_at or 0, memory.reviewed_at or 0):
+            return memory
+        return self.amend(memory, doubt=said.quote, doubted_at=said.said_at, doubt_turn=said.turn)
 
     def insert(self, memory: Memory) -> Memory:
         memory = self.store.memories.insert(memory)
@@ -76,16 +112,24 @@ class Writer:
     def amend(self, memory: Memory, **changes: Any) -> Memory:
         """Change a memory's bookkeeping, or a wording that must not be kept. It does not count as updated."""
         amended = self.store.memories.update(memory, **changes)
-        if "content" in changes:
+        if amended.content != memory.content:
             self.finder.embed(amended)
         return amended
 
     def add_evidence(self, memory: Memory, evidence: Evidence) -> None:
         self.store.memories.add_evidence(memory.id, evidence)
 
-    def delete(self, memory: Memory) -> None:
-        """Remove the row. What it replaced stays history. Forgetting does this, and removes its words elsewhere."""
-        self.store.memories.delete(memory.id, None if memory.superseded_by == memory.id else memory.superseded_by)
+    def delete(self, memory: Memory) -> list[Memory]:
+        """Remove the row, and return the other memories that quoted it. What it replaced stays history."""
+        memories = self.store.memories
+        doubted = memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
+        quoting = [self.amend(other, **_NO_DOUBT) for other in doubted]
+        later = memories.get(memory.superseded_by or 0)
+        while later and quotes_as_past(later.content, memory.content):
+            quoting.append(self.amend(later, content=without_past(later.content)))
+            later = memories.get(later.superseded_by or 0)
+        memories.delete(memory.id, None if memory.superseded_by == memory.id else memory.superseded_by)
+        return quoting
 
     def bar(self, texts: Iterable[str], project: str | None = None) -> None:
         """Let nothing that was said until now yield these wordings again, in `project` or else anywhere."""
@@ -108,16 +152,23 @@ class Writer:
             return kept
         if choice == "ended":
             return self.retire(kept)
-        said = Evidence(memory.doubt, memory.doubted_at or 0, "manual", turn=memory.doubt_turn)
-        later = Statement(memory.doubt, memory.category, memory.importance, memory.project, said)
-        return self.put(later._replace(is_life=memory.is_life), Standing(replaces=(kept,))).memory
+        if later := self._mentioned_in(memory.doubt):
+            return self.inherit(later, self.supersede(kept, later))
+        said = Evidence(memory.doubt, memory.doubted_at or 0, JUDGED, turn=memory.doubt_turn)
+        if said.turn:
+            session = self.store.sessions.get(self.store.turns.session_of(said.turn))
+            said = said._replace(host=session.host, session_id=session.name)
+        successor = self.put(successor_of(memory, said), Standing(replaces=(kept,))).memory
+        return self.keep(self.amend(successor, importance=memory.importance))
 
     def edit(self, memory: Memory, **changes: Any) -> Memory:
         """Change a memory on purpose. An old transcript can no longer undo that."""
         now = int(time.time())
         if changes.get("content", memory.content) != memory.content:
             self.bar([memory.content], memory.project)
-            changes["said_at"] = max(now, memory.said_at)
+            changes = {"said_at": max(now, memory.said_at), **_NO_DOUBT, **changes}
+        if memory.importance < PINNED <= changes.get("importance", 0):
+            changes["unpinned_importance"] = memory.importance
         return self.revise(memory, **changes, edited_at=now, faded=False)
 
     def revise(self, memory: Memory, **changes: Any) -> Memory:
@@ -133,7 +184,7 @@ class Writer:
     def revive(self, memory: Memory) -> Memory:
         if memory.is_live:
             raise OpenMemError(f"#{memory.id} is live already; only a replaced memory can be revived.")
-        return self.edit(memory, superseded_by=None)
+        return self.edit(memory, superseded_by=None, rejected_at=None, **_NO_DOUBT)
 
     def withdraw(self, memory: Memory) -> None:
         """Retire a memory that should never have been, and bring back what it replaced."""
@@ -144,6 +195,8 @@ class Writer:
     def rewind(self, turns: list[int]) -> None:
         """Take back what rests on abandoned turns."""
         abandoned = set(turns)
+        for ended in self.store.memories.ended_by(turns):
+            self.amend(ended, superseded_by=None, **_NO_DOUBT)
         for found in reversed(self.store.memories.resting_on(turns)):
             memory = self.store.memories.get(found.id) or found  # Withdrawing another may have revived it.
             evidence = self.store.memories.evidence(memory.id)
@@ -170,43 +223,36 @@ class Writer:
             for text in texts
         )
 
-    def _strengthen(self, memory: Memory, statement: Statement) -> Memory:
-        said = statement.evidence
+    def _mentioned_in(self, doubt: str) -> Memory | None:
+        if doubt.startswith(_SEE) and (number := doubt.removeprefix(_SEE)).isdecimal():
+            return self.store.memories.get(int(number))
+        return next(self.store.memories.worded(doubt), None)
+
+    def _strengthen(self, memory: Memory, again: Memory, agent: Agent | None) -> Memory:
+        if is_guarded(memory, again, agent):
+            return memory
         importance = memory.importance
-        if not said.source.startswith(EXTRACTED):
-            if not (memory.edited_at and said.source.startswith("agent")):
-                importance = max(importance, statement.importance)
-        elif not memory.edited_at and not self.store.memories.was_said_in(memory.id, said.session_id):
-            importance = max(importance, statement.importance, min(round(importance + REPEAT_BONUS, 2), PINNED - 0.01))
-        return self.store.memories.update(
+        if not (again.by_agent or is_extracted(again)):
+            importance = max(importance, again.importance)
+        elif not memory.edited_at:
+            is_new_session = is_extracted(again) and not self.store.memories.was_said_in(memory.id, again.session_id)
+            repeated = ACCEPTED if memory.is_suggestion else round(importance + REPEAT_BONUS, 2)
+            importance = max(importance, min(max(again.importance, repeated * is_new_session), HIGHEST_UNPINNED))
+        is_latest = again.said_at > memory.said_at
+        has_expired = (memory.expires_at or inf) <= again.said_at
+        return self.amend(
             memory,
             importance=importance,
-            tags=tuple(dict.fromkeys(memory.tags + statement.tags)),
-            created_at=min(memory.created_at, said.said_at),
-            said_at=max(memory.said_at, said.said_at),
-            faded=memory.faded and said.said_at <= memory.said_at,
+            tags=tuple(dict.fromkeys(memory.tags + again.tags)) if is_within(memory, again) else memory.tags,
+            created_at=min(memory.created_at, again.said_at),
+            said_at=max(memory.said_at, again.said_at),
+            faded=memory.faded and not is_latest,
+            is_placed=memory.is_placed or (again.is_placed and is_within(again, memory)),
+            expires_at=again.expires_at if has_expired else again.expires_at or memory.expires_at,
+            **(_NO_DOUBT if memory.is_live and again.said_at > (memory.doubted_at or inf) else {}),
         )
 
 
-def _first_said(statement: Statement, successor: Memory | None) -> Memory:
-    said = statement.evidence
-    return Memory(
-        id=0,
-        uid=new_uid(),
-        content=statement.content,
-        category=statement.category,
-        importance=statement.importance,
-        project=statement.project,
-        tags=statement.tags,
-        source=said.source,
-        host=said.host,
-        session_id=said.session_id,
-        created_at=said.said_at,
-        said_at=said.said_at,
-        updated_at=int(time.time()),
-        superseded_by=successor.id if successor else None,
-        is_life=statement.is_life,
-        is_placed=statement.is_placed and not said.source.startswith("agent"),
-        folder=statement.folder,
-        expires_at=statement.expires_at,
-    )
+def _mention(later: Memory, doubted: Memory) -> str:
+    """Return the later words, or only their number if some who are told the doubt may not read them."""
+    return without_past(later.content) if is_within(doubted, later) else f"{_SEE}{later.id}"

@@ -73,6 +73,26 @@ class Memories:
         quoted = "SELECT memory FROM evidence WHERE turn IN (SELECT value FROM json_each(?))"
         return list(self.select(f"m.id IN ({quoted})", [json.dumps(list(turns))]))
 
+    def ended_by(self, turns: Iterable[int]) -> list[Memory]:
+        ended = "m.superseded_by = m.id AND m.doubt_turn IN (SELECT value FROM json_each(?))"
+        return list(self.select(ended, [json.dumps(list(turns))]))
+
+    def doubted_by(self, wordings: list[str]) -> list[Memory]:
+        doubted = "SELECT id FROM memories INDEXED BY memories_by_doubt WHERE doubt NOT NULL"
+        among = "doubt IN (SELECT value FROM json_each(?))"
+        return list(self.select(f"m.id IN ({doubted} AND {among})", [json.dumps(wordings)]))
+
+    def worded(self, content: str) -> Iterator[Memory]:
+        return self.select("m.superseded_by IS NULL AND m.content = ?", [content])
+
+    def rejected(self) -> list[Memory]:
+        return list(self.select("m.rejected_at NOT NULL"))
+
+    def said_in(self, memory_id: int) -> set[str | None]:
+        """Return the projects and chats in which the owner said it."""
+        rows = "evidence JOIN turns ON turns.id = turn JOIN sessions ON sessions.id = session"
+        return {project for (project,) in self.db.execute(f"SELECT project FROM {rows} WHERE memory = ?", [memory_id])}
+
     def of_session(self, name: str) -> list[Memory]:
         quoted = "SELECT memory FROM evidence WHERE session_id = ?1"
         return list(self.select(f"m.session_id = ?1 OR m.id IN ({quoted})", [name]))

@@ -55,8 +55,8 @@ _SAYS = r"""(?ix)(?:(?:'s|\b(?:is|was|are|be|to|ist|lautet|est|es|é|è|är|er|j
       (?:\ (?:now|still|just|actually|simply|set\ to))?:?\s{1,4}|[:：]\s{1,4}
     |(?:是|为|為|改成了?|は|を|는|은|คือ)[:： ]{0,2})(?:[\w.@-]{1,40}\ ?[/:]\ ?(?=\S*\d))??"""
 # All that may stand before a plain word: "the password for the old box (the blue one) is …".
-_WHICH_ONE = r"""(?ix)(?:(?:for|to|of|on|fürs?|von|pour|d[eaoiu]l?|para|per|voor|van|от|для)\b(?:(?!\ is\ |\ was\ )[^,])*
-    |(?:I|we)\ \w+|(?:will|should)(?:\ now)?)?"""
+_WHICH_ONE = r"""(?ix)(?:(?:for|to|of|on|fürs?|von|pour|d[eaoiu]l?|para|per|voor|van|от|для)\b
+    (?:(?!\ is\ |\ was\ )[^,])*|(?:I|we)\ \w+|(?:will|should)(?:\ now)?)?"""
 _REST_OF_SENTENCE = r"(?:\([^()\n]{1,60}\)|[^\n.!?;。，]|[.!?](?=\w)){0,100}+[\n]{0,2}"
 _TOKEN = r"(?<![!#-&*-9<-_a-~])[!#-&*-9<-_a-~]{6,}"
 _CLAUSE_ENDS = r" *(?:$|[\n\r.,;)}#]|[^\x00-\u052f])| (?:and|but|so|if|for|now|btw|ok|okay|lol|thanks|thx|please|pls)\b"

@@ -1,0 +1,105 @@
+"""One round of judging: from unjudged sessions to changed memories."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import nlargest
+
+from openmem.inference.judge import DOUBTFUL, Pair
+from openmem.job.state import Job
+from openmem.memories.bearing import Bearing, Shelf
+from openmem.memories.changes import Change, Changes
+from openmem.memories.comparing import LONGEST_JUDGED, judge, vetoed
+from openmem.memories.succession import without_past
+from openmem.models import CLOCK_SKEW, Memory, Turn
+from openmem.scope import Agent, Filter, Scope
+from openmem.storage.judged import Unjudged, mark_judged
+
+LEAST_STRENGTH = 0.25
+PAIRS_A_TURN = 3
+# A round judges its strongest pairs: all those of an hour's turns, and of a long history one for every ten turns.
+PAIRS_A_ROUND = 300
+TURNS_A_PAIR = 10
+BATCH = 64
+
+
+def update_memories(job: Job, pending: list[Unjudged]) -> None:
+    by_turn = list(_bearings(job, pending))
+    allowance = PAIRS_A_ROUND + len(by_turn) // TURNS_A_PAIR
+    bearings = nlargest(allowance, (found for of_turn in by_turn for found in of_turn), key=_strength)
+    bearings.sort(key=lambda found: (found.turn.said_at, found.turn.id))
+    changes = Changes(job.writer) if bearings else None
+    found = list(_weighed(job, changes, bearings)) if changes else []
+    with job.writer.changing(c.later for c in found if c.is_sure) if found else job.store.transaction():
+        for change in found:
+            if changes and (outcome := changes.make(change)) and (outcome.replaced or outcome.action != "duplicate"):
+                job.report.count(outcome)
+        mark_judged(job.store.db, pending)
+
+
+def _weighed(job: Job, changes: Changes, bearings: list[Bearing]) -> Iterator[Change]:
+    outdated: set[int] = set()  # What later turns do to these, they do to their successors in the next round.
+    for done in range(0, len(bearings), BATCH):
+        job.progress("Looking for changes", done, len(bearings))
+        batch = [found for found in bearings[done : done + BATCH] if found.memory.id not in outdated]
+        pairs = [Pair(found.memory.content, found.passage, _answered(job, found.turn)) for found in batch]
+        for found, pair, judgement in zip(batch, pairs, judge(pairs), strict=True):
+            is_open = judgement.outdated >= DOUBTFUL and found.memory.id not in outdated
+            if is_open and (change := changes.weigh(found, pair, vetoed(judgement, pair.later))):
+                outdated |= {found.memory.id} if change.is_sure else set()
+                yield change
+    job.progress("Looking for changes", len(bearings), len(bearings))
+
+
+def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
+    """Yield the strongest bearings of each turn that has any memory still to be judged against."""
+    by_project = defaultdict(list)
+    for behind in pending:
+        if behind.last_memory and (behind.last_turn > behind.turn or behind.follows_new_memory):
+            by_project[job.store.sessions.get(behind.session).project].append(behind)
+    if by_project:
+        job.finder.fill(None if job.options.force else 60 * job.settings.model_minutes, job.progress)
+    for project, sessions in by_project.items():
+        if job.settings.excludes_project(project):
+            continue
+        oldest = min(0 if behind.last_turn > behind.turn else behind.memory for behind in sessions)
+        if not (memories := [memory for memory in _known_in(job, project) if memory.id > oldest]):
+            continue
+        shelf, since = Shelf(job.store, memories), min(memory.said_at for memory in memories)
+        for behind in sessions:
+            first = 0 if behind.follows_new_memory else behind.turn + 1
+            turns = [
+                turn
+                for turn in job.store.turns.of_session(behind.session, first, behind.last_turn)
+                if turn.role == "owner" and since <= turn.said_at <= job.now + CLOCK_SKEW
+            ]
+            for turn, found in zip(turns, shelf.bearings(turns), strict=True):
+                judged = behind.memory if turn.id <= behind.turn else 0
+                strong = [b for b in found if b.strength >= LEAST_STRENGTH and b.memory.id > judged]
+                yield nlargest(PAIRS_A_TURN, (b for b in strong if _follows(job, turn, b.memory)), key=_strength)
+
+
+def _known_in(job: Job, project: str | None) -> list[Memory]:
+    """Return the memories that an agent there is told, and what the owner told it of their private life."""
+    memories, scope = job.store.memories, Agent(project).scope()
+    known = list(memories.find(Filter(scope), "id"))
+    if not scope.with_life:
+        private = memories.find(Filter(Scope(with_global=False, with_life=True)), "id")
+        known += [memory for memory in private if memory.project is None and project in memories.said_in(memory.id)]
+    return [m for m in known if not m.space and len(without_past(m.content)) <= LONGEST_JUDGED]
+
+
+def _follows(job: Job, turn: Turn, memory: Memory) -> bool:
+    """Whether the turn came after the memory's own, which its time alone does not tell within one second."""
+    if turn.said_at > memory.said_at:
+        return True
+    return all(item.turn and item.turn < turn.id for item in job.store.memories.evidence(memory.id))
+
+
+def _answered(job: Job, turn: Turn) -> str:
+    """Return what the assistant said last before this turn."""
+    spoken = [earlier for earlier in job.store.turns.before(turn.session, turn.id, 3) if earlier.role == "assistant"]
+    return spoken[-1].text if spoken else ""
+
+
+def _strength(bearing: Bearing) -> float:
+    return bearing.strength

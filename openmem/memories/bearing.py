@@ -1,0 +1,119 @@
+"""Which memories an owner's words may bear on. The judge is slow, so this cheap estimate chooses what it reads."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import log, sqrt
+from typing import NamedTuple
+
+from openmem.extraction.speech import own_words
+from openmem.models import Memory, Turn
+from openmem.storage.store import Store
+from openmem.storage.vectors import Vectors, stored_model
+from openmem.text.sentences import spans
+from openmem.text.stems import stems
+
+LONGEST_PASSAGE = 400
+MOST_PASSAGES = 6  # Of a turn, half from each end. What lies between is nearly always pasted.
+LEAST_COSINE = 0.15
+EVERYDAY_WEIGHT = 0.4
+CUE_BONUS = 0.2
+
+# These only move a pair up the queue. They decide nothing.
+_CUE = re.compile(
+    r"""(?ix)\b(?:now|no\ longer|any\ ?more|instead|these\ days|nowadays|going\ forward|since|used\ to|actually|meant
+    |(?:switch|mov|chang|migrat|replac|upgrad|renam|bump|updat|reassign)ed|dropped|ditched|stopped|quit|left|gave\ up
+    |sold|cancell?ed|forget|scratch|off|over|rid|jetzt|mehr|statt|maintenant|désormais|ahora|ya|agora|теперь|больше)\b
+    |改|换|不再|不用|现在|以后|搬|忘|やめ|変|もう|이제"""
+)
+
+
+class Bearing(NamedTuple):
+    """`passage` is the owner's own words in `turn`."""
+
+    strength: float
+    memory: Memory
+    turn: Turn
+    passage: str
+
+
+class Shelf:
+    """Memories, indexed by their words and their vectors."""
+
+    def __init__(self, store: Store, memories: Sequence[Memory]) -> None:
+        self.store = store
+        self.memories = memories
+        holders = defaultdict(list)
+        for place, memory in enumerate(memories):
+            for stem, weight in _weighed(memory.content).items():
+                holders[stem].append((place, weight))
+        # The rarer a word among the memories, the more it tells.
+        rarity = {stem: log(1 + (len(memories) + 20) / (len(held) + 1)) for stem, held in holders.items()}
+        sizes = [0.0] * len(memories)
+        for stem, held in holders.items():
+            for place, weight in held:
+                sizes[place] += weight * rarity[stem]
+        self._credits = {
+            stem: [(place, weight * rarity[stem] / sqrt(10 * (sizes[place] + 10))) for place, weight in held]
+            for stem, held in holders.items()
+        }
+
+    def bearings(self, turns: Sequence[Turn]) -> Iterator[list[Bearing]]:
+        """Yield for each turn the memories said before it that it may bear on."""
+        for turn, cosines in zip(turns, self._cosines(turns), strict=True):
+            found: dict[int, Bearing] = {}
+            for passage in passages(turn.text):
+                overlap = dict.fromkeys(cosines, 0.0)
+                for stem in _weighed(passage):
+                    for place, credit in self._credits.get(stem, ()):
+                        overlap[place] = overlap.get(place, 0) + credit
+                cue = CUE_BONUS if overlap and _CUE.search(passage) else 0
+                for place, shared in overlap.items():
+                    memory, strength = self.memories[place], min(shared, 0.6) + cosines.get(place, 0) + cue
+                    is_earlier = _last_affirmed(memory) <= turn.said_at
+                    if is_earlier and (place not in found or strength > found[place].strength):
+                        found[place] = Bearing(strength, memory, turn, passage)
+            yield list(found.values())
+
+    def _cosines(self, turns: Sequence[Turn]) -> list[dict[int, float]]:
+        """Return for each turn the memories nearest in meaning, by their place."""
+        model = stored_model(self.store.db)
+        mine = dict(Vectors(self.store.db, "memories").get(memory.id for memory in self.memories)) if model else {}
+        if not (model and mine):
+            return [{} for _ in turns]
+        import numpy as np
+
+        def matrix(vectors: dict[int, bytes], rows: Sequence[Memory | Turn]) -> "np.typing.NDArray[np.float32]":
+            joined = b"".join(vectors.get(row.id, bytes(model.dimensions)) for row in rows)
+            values = np.frombuffer(joined, np.int8).reshape(len(rows), model.dimensions).astype(np.float32)
+            values /= np.linalg.norm(values, axis=1, keepdims=True).clip(1)
+            return values
+
+        theirs = dict(Vectors(self.store.db, "turns").get(turn.id for turn in turns))
+        shelf, found = matrix(mine, self.memories), []
+        for vector in matrix(theirs, turns):
+            row = (shelf @ vector - model.baseline) / (1 - model.baseline)
+            found.append({int(at): float(row[at]) for at in np.flatnonzero(row >= LEAST_COSINE)})
+        return found
+
+
+def passages(text: str) -> list[str]:
+    """Return runs of the owner's own sentences, each short enough for the judge to read whole."""
+    own, runs = own_words(text), [(0, 0)]
+    for start, end in spans(own):
+        first = runs[-1][0]
+        if runs[-1][1] and end - first <= LONGEST_PASSAGE and own[first:end] == text[first:end]:
+            runs[-1] = first, end
+        else:
+            runs.append((start, end))
+    found = [text[start:end] for start, end in runs if 0 < end - start <= 2 * LONGEST_PASSAGE]
+    return found if len(found) <= MOST_PASSAGES else found[: MOST_PASSAGES // 2] + found[-MOST_PASSAGES // 2 :]
+
+
+def _weighed(text: str) -> dict[str, float]:
+    weights = dict.fromkeys(stems(text), EVERYDAY_WEIGHT) | dict.fromkeys(stems(text, only_telling=True), 1.0)
+    return {stem: weight for stem, weight in weights.items() if stem != "user"}
+
+
+def _last_affirmed(memory: Memory) -> int:
+    return max(memory.said_at, memory.edited_at or 0, memory.reviewed_at or 0)

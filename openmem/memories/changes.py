@@ -1,0 +1,124 @@
+"""What an owner's turn does to a memory that it outdates: it replaces it, ends it, or stands beside it in doubt."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from openmem.inference.judge import SURE, Judgement, Pair
+from openmem.inference.picker import Picker, Prompt
+from openmem.memories.bearing import Bearing
+from openmem.memories.comparing import are_same, judge
+from openmem.memories.reconciling import Statement, successor_of
+from openmem.memories.walls import CERTAIN, JUDGED, effect_on, is_within
+from openmem.memories.writer import Writer
+from openmem.models import FORGOTTEN, Evidence, Memory, Outcome, Session
+from openmem.scope import Agent, Filter, Place, place_of
+from openmem.text.sentences import spans
+
+_ONLY_HERE = re.compile(
+    r"""(?ix)\b(?:here|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
+    (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
+    |这个|本项目|这里|この"""
+)
+
+
+class Change(NamedTuple):
+    memory: Memory
+    later: Statement
+    is_sure: bool
+    is_ending: bool
+
+
+class Changes:
+    def __init__(self, writer: Writer) -> None:
+        self.writer = writer
+        self.store = writer.store
+
+    def weigh(self, bearing: Bearing, pair: Pair, judgement: Judgement) -> Change | None:
+        """Return the change, if there is one and it may be made. This runs models, and writes nothing."""
+        memory, turn = bearing.memory, bearing.turn
+        session = self.store.sessions.get(turn.session)
+        words = _trimmed(pair, judgement)
+        said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)
+        later = successor_of(memory, said)._replace(heard_by=Agent(session.project))
+        if memory.reach == "project":
+            later = later._replace(folder=session.folder)
+        effect = effect_on(memory, later.as_memory(), judgement.outdated)
+        if not effect or FORGOTTEN in words or are_same(memory.content, words):
+            return None
+        is_ending = judgement.ends > judgement.replaces
+        if memory.reach == "work" and _ONLY_HERE.search(pair.later):
+            return None
+        place = self._place(memory, session, pair._replace(later=words))
+        if place != (memory.project, memory.is_life):
+            # The words stay where they were said. They retire a rule of all agents only if it came from there.
+            is_theirs = memory.is_life or self.store.memories.said_in(memory.id) == {session.project}
+            if effect != "replaces" or not (is_theirs or (is_ending and judgement.outdated >= CERTAIN)):
+                return None
+            later = later._replace(project=place.project, is_life=place.is_life, is_placed=False)
+        return Change(memory, later, effect == "replaces", is_ending)
+
+    def make(self, change: Change) -> Outcome | None:
+        """Make a change inside `changing`, unless its memory or its words have changed since it was weighed."""
+        later, said = change.later, change.later.evidence
+        memory, turn = (
+            self.store.memories.get(change.memory.id, Filter()),
+            self.store.turns.get(said.turn or 0, Filter()),
+        )
+        if not (memory and turn and memory.content == change.memory.content and said.quote in turn.text):
+            return None
+        if not change.is_sure:
+            return Outcome("duplicate", memory, doubted=(self.writer.doubt(memory, said),))
+        if not (successor := self._picked(memory, said)) and not change.is_ending and not self.writer.is_barred(later):
+            outcome = self.writer.remember(later)
+            if memory.id in (outcome.memory.id, *(old.id for old in outcome.replaced)):
+                return outcome
+            return outcome._replace(replaced=(*outcome.replaced, self._succeed(memory, outcome.memory)))
+        if successor and not change.is_ending:
+            return Outcome("duplicate", successor, (self._succeed(memory, successor),))
+        if is_within(memory, later.as_memory()):
+            memory = self.writer.doubt(memory, said)
+        ended = self.writer.retire(self.writer.amend(memory, doubt_turn=said.turn))
+        return Outcome("duplicate", ended, (ended,))
+
+    def _succeed(self, memory: Memory, successor: Memory) -> Memory:
+        self.writer.inherit(successor, memory)
+        return self.writer.supersede(memory, successor)
+
+    def _picked(self, memory: Memory, said: Evidence) -> Memory | None:
+        """Return the memory that an extractor made of these words, if it holds the change."""
+        for other in self.store.memories.resting_on([said.turn or 0]):
+            quotes = [item.quote for item in self.store.memories.evidence(other.id) if item.turn == said.turn]
+            is_quoted = any(
+                said.quote in quote or (2 * len(quote) > len(said.quote) and quote in said.quote) for quote in quotes
+            )
+            if is_quoted and other.is_live and other.id != memory.id:
+                return other
+        return None
+
+    def _place(self, memory: Memory, session: Session, pair: Pair) -> Place:
+        """Return where the words may be kept."""
+        if memory.is_life:
+            return Place(memory.project if memory.project == session.project else None, is_life=True)
+        if memory.project:
+            return Place(memory.project)
+        picks = self._picker.score([Prompt(pair.later, spans(pair.later), pair.before)])[0]
+        narrower = [pick.reach for pick in picks if pick.reach != "work"]
+        return place_of(session.project, narrower[0] if narrower else "work")
+
+    @cached_property
+    def _picker(self) -> Picker:
+        return Picker()
+
+
+def _trimmed(pair: Pair, whole: Judgement) -> str:
+    """Return the later words without the sentences at either end that the change does not need."""
+    kept = spans(pair.later)
+    for rest in (slice(1, None), slice(-1)):
+        while len(kept) > 1:
+            shorter = kept[rest]
+            found = judge([pair._replace(later=pair.later[shorter[0][0] : shorter[-1][1]])])[0]
+            if found.outdated < min(whole.outdated - 0.02, SURE) or found.replaces < whole.replaces - 0.1:
+                break
+            kept = shorter
+    return pair.later[kept[0][0] : kept[-1][1]]

@@ -1,0 +1,105 @@
+"""What later words do to a memory. The judge decides and rules only veto; without the judge, little is decided."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from openmem.errors import ModelFailed
+from openmem.inference.encoder import is_available
+from openmem.inference.judge import DOUBTFUL, Judge, Judgement, Pair
+from openmem.memories.fingerprint import fingerprint
+from openmem.memories.succession import without_past
+from openmem.text.stems import stems
+
+THE_SAME = Judgement(same=1, replaces=0, ends=0, both=0)
+REPLACED = Judgement(same=0, replaces=1, ends=0, both=0)
+BOTH_TRUE = Judgement(same=0, replaces=0, ends=0, both=1)
+LONGEST_JUDGED = 400  # The judge reads only the start of a longer memory, which says more than one thing anyway.
+REMEMBERED = 4_096
+
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
+_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|as well|another|accepts?|allows?|includes?|tests? on)\b|[也还]")
+_PASSING = re.compile(r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时")
+# What a fingerprint drops, though it carries meaning.
+_SIGN = re.compile(r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)")
+_IS, _HAS = re.compile(r"(?i)\b(?:am|is|are)\b|['’]m\b"), re.compile(r"(?i)\b(?:has|have)\b")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+|[\u3400-\u9fff]")
+_judged: dict[Pair, Judgement] = {}  # What was judged before a transaction is not judged again inside it.
+
+
+def are_same(first: str, second: str) -> bool:
+    """Whether two texts have the same words. This loads no model."""
+    first, second = without_past(first), without_past(second)
+    if fingerprint(first) != fingerprint(second) or _SIGN.findall(first) != _SIGN.findall(second):
+        return False
+    return {(bool(_IS.search(text)), bool(_HAS.search(text))) for text in (first, second)} != {
+        (True, False),
+        (False, True),
+    }
+
+
+def adds_nothing(known: str, text: str) -> bool:
+    """Whether `known` holds every telling word of `text`."""
+    return set(stems(text, only_telling=True)) <= set(stems(known))
+
+
+def judge(pairs: Sequence[Pair]) -> list[Judgement]:
+    """Raises ModelFailed."""
+    if len(_judged) > REMEMBERED:
+        _judged.clear()
+    new = [pair for pair in dict.fromkeys(pairs) if pair not in _judged]
+    _judged.update(zip(new, _model().compare(new), strict=True))
+    return [_judged[pair] for pair in pairs]
+
+
+def compare(earlier: str, later: str) -> Judgement:
+    """Compare two memories."""
+    if are_same(earlier, later):
+        return THE_SAME
+    if max(len(without_past(earlier)), len(without_past(later))) > LONGEST_JUDGED:
+        return BOTH_TRUE
+    try:
+        found = judge([Pair(earlier, without_past(later))])[0] if is_available() else None
+    except ModelFailed:  # A memory is still stored. The job reports the failure.
+        found = None
+    if found is None:
+        return REPLACED if _has_new_number(earlier, later) else BOTH_TRUE
+    found = vetoed(found, later)
+    return found._replace(same=0, both=found.both + found.same) if _names_more(earlier, later) else found
+
+
+def vetoed(judgement: Judgement, later: str) -> Judgement:
+    """Words about this one time can at most raise a doubt."""
+    if judgement.outdated <= DOUBTFUL or not _PASSING.search(without_past(later)):
+        return judgement
+    scale = DOUBTFUL / judgement.outdated
+    return Judgement(judgement.same, judgement.replaces * scale, judgement.ends * scale, 1 - DOUBTFUL - judgement.same)
+
+
+@cache
+def _model() -> Judge:
+    return Judge()
+
+
+def _names_more(earlier: str, later: str) -> bool:
+    """Whether the later text has a name or a number that merging it into the earlier would lose."""
+    known = without_past(earlier).lower()
+    has_new_number = not _numbers(later) <= _numbers(known) and bool(_numbers(known))
+    return has_new_number or any(name.lower() not in known for name in _NAME.findall(re.sub("User|用户", "", later)))
+
+
+def _numbers(text: str) -> set[str]:
+    """Return the numbers, with times of day on one clock: 3pm and 15:00 are both 3."""
+    return set(_NUMBER.findall(re.sub(r"\b(\d\d?):00\b", lambda time: str(int(time[1]) % 12 or 12), text)))
+
+
+def _has_new_number(earlier: str, later: str) -> bool:
+    """Whether one value differs, and nothing else. An early number names the subject, as in "Room 4 is cold"."""
+    old, new = list(_NUMBER.finditer(earlier)), _NUMBER.findall(later)
+    changed = [was for was, now in zip(old, new, strict=False) if was[0] != now]
+    return (
+        len(changed) == 1
+        and are_same(_NUMBER.sub("0", earlier), _NUMBER.sub("0", later))
+        and len(stems(earlier[: changed[0].start()])) >= 2
+        and not _ONE_OF_MANY.search(later)
+    )

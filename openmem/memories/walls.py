@@ -1,0 +1,54 @@
+"""What one memory may do to another, given who is told each and who wrote it."""
+
+from math import inf
+from typing import Literal
+
+from openmem.inference.judge import DOUBTFUL, SURE
+from openmem.memories.permissions import may_touch
+from openmem.models import PINNED, Memory
+from openmem.scope import Agent, is_private_agent
+
+EXTRACTED = "extracted:"
+JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
+CERTAIN = 0.98  # What a suggestion or an agent's own words need to retire a surer memory.
+OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
+
+Effect = Literal["replaces", "doubts"] | None
+
+
+def is_extracted(memory: Memory) -> bool:
+    return memory.source.startswith(EXTRACTED)
+
+
+def is_within(inner: Memory, outer: Memory) -> bool:
+    """Whether everyone who is told `inner` is told `outer` too."""
+    if (inner.project, inner.is_life) == (outer.project, outer.is_life):
+        return True
+    if outer.is_life:
+        return inner.is_life and inner.project is None
+    return outer.project is None and not is_private_agent(inner.project)
+
+
+def are_apart(first: Memory, second: Memory) -> bool:
+    """Whether they are about different packages of a monorepo."""
+    return None not in (first.folder, second.folder) and first.folder != second.folder
+
+
+def is_guarded(memory: Memory, later: Memory, agent: Agent | None) -> bool:
+    """Whether `later` is an agent's add, and `memory` one that only the person may change."""
+    return later.by_agent and not may_touch(agent or Agent(later.project), memory)
+
+
+def effect_on(earlier: Memory, later: Memory, outdated: float, agent: Agent | None = None) -> Effect:
+    """Return what `later` does to `earlier`, which it outdates with this probability. `agent` heard or added it."""
+    if outdated < DOUBTFUL or earlier.space or are_apart(earlier, later):
+        return None
+    if not is_within(earlier, later):  # An exception for some agents retires no rule of the others.
+        return "doubts" if outdated == OUTRIGHT and later.by_agent else None
+    is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
+    needs_person = (
+        is_guarded(earlier, later, agent)
+        or (is_extracted(later) and earlier.importance >= PINNED)
+        or (outdated != OUTRIGHT and earlier.project == later.project and earlier.folder != later.folder)
+    )
+    return "doubts" if needs_person or outdated < (CERTAIN if is_weaker else SURE) else "replaces"
