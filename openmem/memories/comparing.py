@@ -18,7 +18,7 @@ LONGEST_JUDGED = 400  # The judge reads only the start of a longer memory, which
 REMEMBERED = 4_096
 
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
-_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|as well|another|accepts?|allows?|includes?|tests? on)\b|[也还]")
+_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|as well|another|accepts?|allows?|includes?|spent|paid|bought)\b|[也还]")
 _PASSING = re.compile(r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时")
 # What a fingerprint drops, though it carries meaning.
 _SIGN = re.compile(r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)")
@@ -62,8 +62,10 @@ def compare(earlier: str, later: str) -> Judgement:
         found = judge([Pair(earlier, without_past(later))])[0] if is_available() else None
     except ModelFailed:  # A memory is still stored. The job reports the failure.
         found = None
+    if (found is None or found.outdated >= DOUBTFUL) and _has_new_number(earlier, later):
+        return REPLACED
     if found is None:
-        return REPLACED if _has_new_number(earlier, later) else BOTH_TRUE
+        return BOTH_TRUE
     found = vetoed(found, later)
     return found._replace(same=0, both=found.both + found.same) if _names_more(earlier, later) else found
 

@@ -122,7 +122,10 @@ class Writer:
     def delete(self, memory: Memory) -> list[Memory]:
         """Remove the row, and return the other memories that quoted it. What it replaced stays history."""
         memories = self.store.memories
-        doubted = memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
+        # What the judge found is a turn's words, and a doubt that quotes a turn goes when the turn's words do.
+        doubted = (
+            [] if memory.source == JUDGED else memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
+        )
         quoting = [self.amend(other, **_NO_DOUBT) for other in doubted]
         later = memories.get(memory.superseded_by or 0)
         while later and quotes_as_past(later.content, memory.content):

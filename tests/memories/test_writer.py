@@ -22,11 +22,11 @@ def live(mem):
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_the_latest_statement_wins_in_whatever_order_they_are_read(mem, order):
-    texts = ["I work at Acme.", "I now work at Globex.", "I now work at Initech."]
+    texts = [f"The cache listens on port {port}." for port in (7000, 7001, 7002)]
     for number in order:
         said(mem, texts[number], at=1000 + number)
 
-    assert live(mem) == ["I now work at Initech."]
+    assert live(mem) == [texts[2]]
     assert len(mem.list(history=True)) == 3
 
 
@@ -64,7 +64,7 @@ def test_reviving_keeps_both_even_when_the_other_is_said_again(mem):
 
 
 def test_an_edit_keeps_the_earlier_wording_and_marks_an_agents_hand(mem):
-    memory = mem.add("Plays the oboe").memory
+    memory = said(mem, "Plays the oboe", at=1000).memory
 
     edited = mem.seen_by(Agent(None)).update(memory.id, "Plays the bassoon")
 
