@@ -1,0 +1,208 @@
+import pytest
+
+from openmem.job.judging import judge_turns
+from openmem.job.reading import read
+from openmem.job.report import Options
+from openmem.job.state import Job
+from openmem.memories.reconciling import Statement
+from openmem.models import DAY, Evidence
+from tests.disk import files_holding
+from tests.fake_judge import FakeJudge
+from tests.transcripts import START, write
+
+BUDGET, RAISED = "Keep the grocery budget at 400 a month, organic aside.", "raise the budget to 475"
+SUCCESSOR = f"{RAISED} (changed from: “{BUDGET}”)"
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    judge = FakeJudge(monkeypatch)
+    judge.rules("400", "475", replaces=0.95)
+    return judge
+
+
+@pytest.fixture
+def shop(home):
+    (home / "shop/.git").mkdir(parents=True)
+    return home / "shop"
+
+
+def know(mem, text=BUDGET, at=START - DAY, project=None, is_life=True, importance=0.7, turn=None):
+    said = Evidence(text, at, "extracted:builtin", turn=turn)
+    with mem._writer.changing():
+        return mem._writer.remember(Statement(text, "fact", importance, project, said, is_life=is_life)).memory
+
+
+def judged(mem):
+    """Read and judge, and extract nothing."""
+    job = Job(mem._store, mem.settings, Options())
+    read(job)
+    judge_turns(job)
+    return job.report
+
+
+def live(mem):
+    return [memory.content for memory in mem.matching() if memory.is_live]
+
+
+def test_a_change_that_nobody_picked_becomes_the_memory_with_its_source(mem, home, judge):
+    old = know(mem)
+    chat = write("openclaw", home, [f"What a week. Please {RAISED}. Then find me a soup."])
+
+    assert judged(mem).replaced == 1
+
+    ((new, (evidence,), (replaced,), _),) = [mem.get(memory.id) for memory in mem.list()]
+    assert (evidence.quote, evidence.session_id, replaced.id) == (f"Please {RAISED}.", chat.session, old.id)
+    assert (new.content, new.importance, new.reach) == (f"Please {RAISED}. (changed from: “{BUDGET}”)", 0.7, "life")
+
+
+def test_nothing_is_judged_twice(mem, home, judge, monkeypatch):
+    know(mem)
+    write("openclaw", home, ["is the grocery budget enough?"])
+    judged(mem)
+    assert judge.asked
+
+    again = FakeJudge(monkeypatch)
+    judged(mem)
+    assert again.asked == []
+
+
+def test_a_memory_that_arrives_late_meets_the_later_turns_but_not_the_earlier(mem, home, judge):
+    write("openclaw", home, [RAISED])
+    judged(mem)
+
+    know(mem, "The garden budget is 400.", at=START + DAY)
+    know(mem)
+    judged(mem)
+
+    assert live(mem) == ["The garden budget is 400.", SUCCESSOR]
+
+
+def test_changes_follow_each_other_in_the_order_said(mem, home, judge):
+    judge.rules("475", "520", replaces=0.95)
+    know(mem)
+    write("openclaw", home, ["the budget is 520 now"], START + DAY)
+    write("openclaw", home, [RAISED])
+
+    judged(mem)
+
+    assert live(mem) == [f"the budget is 520 now (changed from: “{BUDGET}”)"]
+
+
+def test_the_picked_memory_of_the_same_words_is_the_successor(mem, home, judge):
+    write("openclaw", home, [RAISED])
+    judged(mem)
+    judge.rules("400", "475")
+    picked = know(mem, RAISED, START, importance=0.2, turn=1)
+    know(mem)
+    judge.rules("400", "475", replaces=0.95)
+    mem._store.db.execute("UPDATE turns SET text = 'ok, ' || text")
+
+    judged(mem)
+
+    assert [(memory.id, memory.content, memory.importance) for memory in mem.list()] == [(picked.id, SUCCESSOR, 0.7)]
+
+
+@pytest.mark.parametrize("ruling", [{"replaces": 0.95}, {"ends": 0.95}, {"replaces": 0.6}])
+def test_a_rewind_takes_a_change_an_ending_or_a_doubt_back(mem, home, judge, ruling):
+    judge.rules("400", "475", **ruling)
+    know(mem)
+    chat = write("openclaw", home, ["hello", ("assistant", "Hi."), RAISED])
+    judged(mem)
+    assert [(memory.content, memory.doubt) for memory in mem.list()] != [(BUDGET, None)]
+
+    chat.rewind(2)
+    chat.append(["thanks"])
+    judged(mem)
+
+    assert [(memory.content, memory.doubt) for memory in mem.list()] == [(BUDGET, None)]
+
+
+def test_an_ending_only_retires_and_keeps_its_words(mem, home, judge):
+    judge.rules("400", "forget", ends=0.95)
+    know(mem)
+    write("openclaw", home, ["forget what i said about the grocery budget"])
+
+    judged(mem)
+
+    assert [(m.is_live, m.doubt) for m in mem.matching()] == [(False, "forget what i said about the grocery budget")]
+
+
+@pytest.mark.parametrize(("fields", "words"), [({"importance": 0.95}, RAISED), ({}, f"{RAISED} just this once")])
+def test_a_pinned_memory_or_a_one_off_only_raises_a_doubt(mem, home, judge, fields, words):
+    know(mem, **fields)
+    write("openclaw", home, [words])
+
+    judged(mem)
+
+    assert [(memory.content, memory.doubt, memory.doubted_at) for memory in mem.list()] == [(BUDGET, words, START)]
+
+
+def test_what_the_person_revived_stays(mem, home, judge):
+    old = know(mem)
+    write("openclaw", home, [RAISED])
+    judged(mem)
+    mem.update(old.id, revive=True)
+    mem._store.db.execute("UPDATE sessions SET judged_turn = 0, judged_memory = 0")
+
+    judged(mem)
+
+    assert BUDGET in live(mem)
+
+
+def test_pasted_text_and_the_assistants_words_change_nothing(mem, home, judge):
+    know(mem)
+    write("openclaw", home, [f"what does this mean?\n```\n{RAISED}\n```", ("assistant", RAISED)])
+    judged(mem)
+    assert [(memory.content, memory.doubt) for memory in mem.list()] == [(BUDGET, None)]
+
+
+def test_deleting_the_old_memory_takes_its_words_out_of_the_new(mem, home, judge):
+    old = know(mem)
+    write("openclaw", home, [RAISED])
+    judged(mem)
+
+    mem.delete(old.id)
+
+    assert live(mem) == [RAISED]
+    assert not files_holding(mem.settings.folder, "organic")
+
+
+@pytest.mark.parametrize("place", [{"is_life": True}, {"project": "/srv/blog", "is_life": False}])
+def test_a_coding_session_changes_neither_private_life_nor_another_project(mem, home, shop, judge, place):
+    know(mem, **place)
+    write("claude-code", home, [RAISED], folder=shop)
+    judged(mem)
+    assert (live(mem), judge.asked) == ([BUDGET], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "reach", "left"),
+    [(RAISED, "work", SUCCESSOR), (RAISED, "project", BUDGET), (f"{RAISED} in this repo", "work", BUDGET)],
+)
+def test_a_rule_of_all_agents_is_changed_only_by_words_for_all_agents(mem, home, shop, judge, words, reach, left):
+    judge.reach = reach
+    know(mem, is_life=False)
+    write("claude-code", home, [words], folder=shop)
+
+    judged(mem)
+
+    assert [(memory.content, memory.project, memory.doubt) for memory in mem.list()] == [(left, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "is_outdated"),
+    [
+        ("we use black for formatting", "we dropped black, its ruff format now", True),
+        ("remember that deploys are on tuesdays", "forget what i said about tuesdays, we deploy whenever now", True),
+        ("im on sertraline 50mg now", "im off the sertraline since last week", True),
+        ("Mira works on Project Atlas", "Mira was reassigned from Project Atlas to Project Borealis", True),
+        ("I live in Brooklyn", "I live in New York", False),
+        ("we support Node 18", "we support Node 20", False),
+    ],
+)
+def test_the_real_judge(mem, home, first, later, is_outdated):
+    know(mem, first)
+    write("openclaw", home, [later])
+    judged(mem)
+    assert (first not in live(mem)) == is_outdated
