@@ -1,4 +1,4 @@
-"""A judge and a picker whose answers a test gives, so that what is done with an answer is tested apart from the weights."""
+"""A judge and a picker that answer as a test says, so that the code is tested apart from the weights."""
 
 from openmem.inference.judge import Judgement
 from openmem.inference.picker import Pick

@@ -14,7 +14,7 @@ from openmem.models import CLOCK_SKEW, Memory, Turn
 from openmem.scope import Agent, Filter, Scope
 from openmem.storage.judged import Unjudged, mark_judged
 
-LEAST_STRENGTH = 0.25
+LEAST_STRENGTH = 0.12
 PAIRS_A_TURN = 3
 # A round judges its strongest pairs: all those of an hour's turns, and of a long history one for every ten turns.
 PAIRS_A_ROUND = 300
