@@ -14,11 +14,12 @@ from openmem.text.stems import stems
 THE_SAME = Judgement(same=1, replaces=0, ends=0, both=0)
 REPLACED = Judgement(same=0, replaces=1, ends=0, both=0)
 BOTH_TRUE = Judgement(same=0, replaces=0, ends=0, both=1)
+IN_DOUBT = Judgement(same=0, replaces=DOUBTFUL, ends=0, both=1 - DOUBTFUL)
 LONGEST_JUDGED = 400  # The judge reads only the start of a longer memory, which says more than one thing anyway.
 REMEMBERED = 4_096
 
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
-_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|as well|another|accepts?|allows?|includes?|spent|paid|bought)\b|[也还]")
+_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|another|accepts?|allows?|spent|paid|bought)\b|[也还]")
 _PASSING = re.compile(r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时")
 # What a fingerprint drops, though it carries meaning.
 _SIGN = re.compile(r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)")
@@ -72,10 +73,8 @@ def compare(earlier: str, later: str) -> Judgement:
 
 def vetoed(judgement: Judgement, later: str) -> Judgement:
     """Words about this one time can at most raise a doubt."""
-    if judgement.outdated <= DOUBTFUL or not _PASSING.search(without_past(later)):
-        return judgement
-    scale = DOUBTFUL / judgement.outdated
-    return Judgement(judgement.same, judgement.replaces * scale, judgement.ends * scale, 1 - DOUBTFUL - judgement.same)
+    is_passing = judgement.outdated > IN_DOUBT.outdated and _PASSING.search(without_past(later))
+    return IN_DOUBT if is_passing else judgement
 
 
 @cache
