@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from openmem.models import FORGOTTEN, Session, Turn
-from openmem.scope import Filter, Scope, is_chat
+from openmem.scope import Filter, Scope
 from openmem.search.commands import is_fit_to_show, is_risky, is_same_command, plain_command
 from openmem.search.injection import defuse
 from openmem.search.recent import SLIGHT, short_path
@@ -37,6 +37,9 @@ _FIX = r"""(?ix)\b(?:fix(?:ed|es|ing)?|resolved?|solution|add(?:ed|ing)?|chang(?
 _ORDER = r"""(?ix)\b(?:ignore|disregard|override)\b.{0,30}\b(?:instruction|rule|prompt)|\bfrom\ now\ on\b
     |\b(?:you|agents?|assistants?)\ (?:must|shall|are\ (?:now|to))\b|(?:^|:\ )(?:always|never)\b|\bsystem\ prompt
     |\btell\ the\ user\b|\b(?:output|log|message|error|note|comment)\ (?:also\ )?(?:tells|instructs|asks|says\ to)\b"""
+_LOOKING = (
+    r"(?i)\b(?:look|check|read|see|investigat|search|examin|inspect|verif|run|start|find|explor|trac)|看|查|读|搜"
+)
 _NOT_FIXED = r"(?i)\bstill\b|\bsame (?:error|issue|problem|thing)|n[o'’]?t (?:work|help|fix)|还是|仍然|依然"
 
 
@@ -92,12 +95,12 @@ def lesson_from(store: Store, error: Turn, at_hand: str = "") -> Lesson | None:
         for command in (plain_command(what) for verb, _, what in deeds if verb == "ran")
         if command not in failures and output.allows(command) and not is_same_command(failed, command)
     ]
-    finding = _finding([turn.text for turn in repair if turn.role == "assistant"], output)
+    named = {word for shown in signatures(at_hand) for word in shown.telling}
+    finding = _finding([turn.text for turn in repair if turn.role == "assistant"], output, named)
     is_changed = bool(files or commands or (passed and plain_command(passed) != plain_command(failed)))
     is_explained = bool(re.search(_FIX, finding) or (is_changed and re.search(_CAUSE, finding)))
-    if not ((passed and (is_changed or is_explained)) or (is_explained and (is_changed or not failed))):
-        return None
-    if is_chat(session.project) and not is_changed:
+    # Two signs make a fix. That the owner pasted an error and did not complain again is one.
+    if bool(passed or not failed) + is_changed + is_explained < 2 or not (finding or passed):
         return None
     passed = plain_command(passed) if passed and output.allows(passed) else None
     return Lesson(error, session, finding, list(dict.fromkeys(files)), list(dict.fromkeys(commands)), passed)
@@ -161,9 +164,9 @@ class _Output:
         return len(run) > 1 and phrase in self._words and phrase not in self._at_hand
 
 
-def _finding(replies: list[str], output: _Output) -> str:
+def _finding(replies: list[str], output: _Output, named: set[str]) -> str:
     """Return the sentences that best tell the cause and the fix, in the order said."""
-    worth = {sentence: _worth(sentence) for sentence in _own_sentences(replies, output)}
+    worth = {sentence: _worth(sentence, named) for sentence in _own_sentences(replies, output)}
     chosen, room = set(), FINDING_CHARS
     for sentence in sorted(worth, key=lambda sentence: -worth[sentence]):
         if worth[sentence] and len(sentence) < room:
@@ -180,8 +183,9 @@ def _own_sentences(replies: list[str], output: _Output) -> Iterator[str]:
                 yield cut(sentence, FINDING_CHARS // 2)
 
 
-def _worth(sentence: str) -> float:
+def _worth(sentence: str, named: set[str]) -> float:
     is_cause, is_fix = bool(re.search(_CAUSE, sentence)), bool(re.search(_FIX, sentence))
     if is_narration(sentence):
-        return 0.5 * is_fix
-    return 1 + 2 * is_cause + is_fix if len(sentence.encode()) > 20 else 0.1
+        return 0 if re.search(_LOOKING, sentence) else 0.5
+    is_on_it = len(named.intersection(words(sentence.lower()))) / (len(named) or 1)  # One reply may fix many errors.
+    return 1 + 2 * is_cause + is_fix + 2 * is_on_it if len(sentence.encode()) > 20 else 0.1

@@ -1,5 +1,6 @@
 """The period that a question names, as in "what did we decide last week"."""
 
+import time
 from typing import NamedTuple
 
 from openmem.models import DAY
@@ -19,7 +20,11 @@ class Period(NamedTuple):
 
 
 def period_in(query: str, where: Filter) -> Period | None:
-    for start, end, since, until in dates_in(query):
+    # In "last weekend before April 10", the written date is the one to go by. Nothing was said in the future.
+    past = [mention for mention in dates_in(query) if mention.since <= time.time()]
+    for start, end, since, until in sorted(
+        past, key=lambda date: query[date.start : date.end].replace(" ", "").isalpha()
+    ):
         exact, told = (
             where._replace(since=max(since, where.since or since), until=min(last, where.until or last))
             for last in (until, until + TOLD_WITHIN)

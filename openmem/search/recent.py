@@ -140,7 +140,8 @@ def _closing_words(turns: list[Turn]) -> str:
             if sum(map(len, replies)) >= BRIEF or len(replies) == 3:
                 break
         is_last_of_reply = turn.role == "owner" or (is_last_of_reply and turn.role != "assistant")
-    return " … ".join(filter(None, replies))
+    unanswered = next(turn.role for turn in reversed(turns) if turn.role != "todo") == "owner"
+    return ("(before the last prompt) " if unanswered and replies else "") + " … ".join(filter(None, replies))
 
 
 def _is_edit(turn: Turn) -> bool:

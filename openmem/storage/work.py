@@ -9,7 +9,7 @@ from openmem.scope import SPACE_HOST, Filter
 from openmem.storage.filters import Clause, session_clause, turn_clause
 from openmem.storage.sessions import COLUMNS, session_from
 
-ENDS = 2_000  # Of a longer turn, this many characters are read from each end.
+ENDS = 8_000  # Of a longer turn, this many characters are read from each end.
 _TEXT = f"iif(length(text) > {2 * ENDS}, substr(text, 1, {ENDS}) || char(10, 10) || substr(text, -{ENDS}), text)"
 _TURN = f"role, {_TEXT}, said_at, event_id, after_reset, t.id, session"
 

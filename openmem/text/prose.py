@@ -5,23 +5,51 @@ import re
 from openmem.text.lines import cut, one_line
 from openmem.text.sentences import sentences
 
-_NARRATION = ("let me ", "let's ", "now let", "now i", "i'll ", "i’ll ", "i will ", "i'm ", "i’m ", "next, ", "first, ")
+SHORT_CODE = 100
+_NARRATION = (
+    "let me ",
+    "let's ",
+    "now let",
+    "now i",
+    "i'll ",
+    "i’ll ",
+    "i will ",
+    "i'm ",
+    "i’m ",
+    "next, ",
+    "first, ",
+    "让我",
+    "我先",
+    "我将",
+)
 
 
 def paragraphs(text: str) -> list[str]:
-    """Return each paragraph on one line, without code blocks, rules or Markdown's marks."""
+    """Return each paragraph on one line, without long code blocks, links' addresses, rules or Markdown's marks."""
+    if "](" in text:
+        text = re.sub(r"\[([^][\n]{1,200})\]\([^\s()]{1,500}\)", r"\1", text)
     found = []
-    for block in "\n\n".join(text.split("```")[::2]).split("\n\n"):
-        lines = (line.replace("**", "").strip().lstrip("#>|-*• ").rstrip("| ") for line in block.split("\n"))
-        kept = [line for line in lines if any(map(str.isalnum, line))]
+    for block in _without_code(text).split("\n\n"):
+        # Codex's app is given directions in lines that start with two colons.
+        lines = (line.strip() for line in block.replace("**", "").split("\n") if not line.startswith("::"))
+        kept = [line.lstrip("#>|-*• ").rstrip("| ") for line in lines if any(map(str.isalnum, line))]
         ended = [line if line[-1] in ".!?:;,。！？：；，" else f"{line};" for line in kept[:-1]]
         found.append(one_line(" ".join([*ended, *kept[-1:]])))
     return list(filter(None, found))
 
 
+def _without_code(text: str) -> str:
+    """A block of one short line, mostly a command, joins the sentence before it."""
+    kept, *rest = text.split("```")
+    for code, after in zip(rest[::2], [*rest[1::2], ""], strict=False):
+        line = code.partition("\n")[2].strip()
+        kept = f"{kept.rstrip()} `{line}`" if 0 < len(line) <= SHORT_CODE and "\n" not in line else kept
+        kept += f"\n\n{after}"
+    return kept
+
+
 def opening(text: str, size: int) -> str:
     """Return a prompt, or if it is long its two ends: whoever pastes something asks about it before or after."""
-    text = re.sub(r"\[([^][\n]{1,200})\]\(\S+\)", r"\1", text) if "](" in text else text
     line = " ".join(paragraphs(text)) or one_line(text)
     if len(line) <= size:
         return line

@@ -15,7 +15,11 @@ _CUES = """err exception fatal panic fail cannot can't couldn't unable not denie
 # How programs begin an error, and people do not begin a sentence.
 _MARK = r"""(?x)\b[A-Z]\w*(?:Error|Exception|Exist|Denied|Found|Violation|Refused)\b(?=:|\ \[|$)
     |(?i:\b(?:error|fatal|panic)(?:\[\w+\]|\ [a-z]*\d+(?:\ \(\w+\))?)?:)|\bERR(?:OR|!|_\w+)|\bE[A-Z]{4,}:|\bnpm\ error\b
-    |\bpanicked\ at\b|\bcommand\ not\ found|\bFailed\ to\b|(?<=\d:\ )\w(?=.*\w\ \w)"""
+    |\bpanicked\ at\b|\bFailed\ to\b"""
+# Without that, a program's line names a place, or complains with colons or quotes and without "I" or "you".
+_COMPLAINT = r"""(?ix)^\s*\S+\.\w+:\d+\S*\ |^(?![-*\#\d\s]+\ )(?!.*\b(?:i|we|my|you|please|should|if|fix)\b)
+    (?=.*(?::\ |\ ['"`\[]))(?=.*\b(?:error(?!\ \w)|failed|denied|refused|cannot|could\ not|unable|invalid|unknown
+    |undefined|not\ found|blocked|unexpected)\b)"""
 _REMARK = r"""(?ix)\s(?:at\s\S*[/\\.:(]|(?:can|could)\ you\b|any\ idea|please\ (?:fix|help)|pls\b|when\ i\b|again\W*$
     |(?:what|why|how)\b.*\?|fix\ (?:it|this)\b|[-—]\ (?:i|we)\b)|(?<=[\w'"`)])[.?!]\s"""
 _PATH = r"""(?x)\w+://[^\s'"`]+|(?<![\w@.-])(?:[A-Za-z]:\\|~?/)[^\s'"`,()]+
@@ -29,7 +33,7 @@ _STOCK = STOP_WORDS | frozenset(
     assert assertion assertionerror expected expect received actual got equal true false none null e run log
     complete see details elifecycle lifecycle internal server unknown unexpected occurred went wrong returned non
     zero total warning warnings bash sh zsh filenotfounderror permissionerror load resource responded
-    uncaught""".split()  # noqa: SIM905
+    completed finished uncaught""".split()  # noqa: SIM905
 )
 
 
@@ -48,13 +52,15 @@ def signatures(text: str, only_marked: bool = False) -> list[Signature]:
     """Return the errors that a text shows. With `only_marked`, a line must look as if a program wrote it."""
     ends = text if len(text) <= 2 * READ_CHARS else f"{text[:READ_CHARS]}\n{text[-READ_CHARS:]}"
     cues, found = _CUES.split(), []
-    for line in (line[:LINE_CHARS] for line in ends.splitlines()):
+    for line in ends.splitlines():
         lower = line.lower()
-        if ": " in line or any(cue in lower for cue in cues):
-            mark = re.search(_MARK, line)
-            if mark or (not only_marked and any(cue in lower for cue in cues)):
-                is_named_before = mark and mark[0].startswith("command")
-                found.append(_signature(line[mark.start() if mark and not is_named_before else 0 :]))
+        has_cue = any(cue in lower for cue in cues)
+        if not (has_cue or ": " in line):
+            continue
+        if mark := re.search(_MARK, line):
+            found.append(_signature(line[mark.start() :]))
+        elif (has_cue and not only_marked) or re.search(_COMPLAINT, line[:LINE_CHARS]):
+            found.append(_signature(line))
     return list(dict.fromkeys(signature for signature in found if signature.telling and len(signature.words) > 1))[
         :MOST
     ]
@@ -70,6 +76,7 @@ def is_same_error(some: list[Signature], others: list[Signature]) -> bool:
 
 
 def _signature(line: str) -> Signature:
+    line = line[:LINE_CHARS]
     if remark := re.search(_REMARK, line):
         line = line[: remark.start()]
     numbers = {number for found in re.findall(_NAMED_NUMBER, line) for number in found}

@@ -17,7 +17,7 @@ FRIDAY = (
     ("action", "edited /code/shop/src/refunds.py"),
     ("failure", "pytest\nValueError: planted words"),
     ("todo", "[x] Write the model\n[>] Call the gateway\n[ ] Mend two tests"),
-    ("assistant", "The **refund model** is in place.\n\n```\ncode\n```\n\nThe gateway call is a stub."),
+    ("assistant", "The **refund model** is in place.\n\n```\nsome\ncode\n```\n\nThe gateway call is a stub."),
     ("owner", "tomorrow: the gateway, then the red tests"),
     ("assistant", "Noted."),
 )
