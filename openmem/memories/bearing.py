@@ -1,6 +1,7 @@
 """Which memories an owner's words may bear on. The judge is slow, so this cheap estimate chooses what it reads."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import log, sqrt
@@ -15,9 +16,11 @@ from openmem.text.stems import stems
 
 LONGEST_PASSAGE = 400
 MOST_PASSAGES = 6  # Of a turn, half from each end. What lies between is nearly always pasted.
-LEAST_COSINE = 0.15
+LEAST_COSINE = 0.12
 EVERYDAY_WEIGHT = 0.4
+MOST_FOR_WORDS = 0.6
 CUE_BONUS = 0.2
+LATEST = 2
 
 # These only move a pair up the queue. They decide nothing.
 _CUE = re.compile(
@@ -42,7 +45,7 @@ class Shelf:
 
     def __init__(self, store: Store, memories: Sequence[Memory]) -> None:
         self.store = store
-        self.memories = memories
+        self.memories = memories = sorted(memories, key=_last_affirmed)
         holders = defaultdict(list)
         for place, memory in enumerate(memories):
             for stem, weight in _weighed(memory.content).items():
@@ -62,17 +65,18 @@ class Shelf:
         """Yield for each turn the memories said before it that it may bear on."""
         for turn, cosines in zip(turns, self._cosines(turns), strict=True):
             found: dict[int, Bearing] = {}
-            for passage in passages(turn.text):
-                overlap = dict.fromkeys(cosines, 0.0)
+            earlier = bisect_right(self.memories, turn.said_at, key=_last_affirmed)
+            for passage in passages(turn.text) if earlier else ():
+                cue = CUE_BONUS if _CUE.search(passage) else 0
+                # "Sorry, I meant pears" has nothing in common with what it corrects, but follows it.
+                overlap = dict.fromkeys([*cosines, *(range(earlier)[-LATEST:] if cue else ())], 0.0)
                 for stem in _weighed(passage):
                     for place, credit in self._credits.get(stem, ()):
                         overlap[place] = overlap.get(place, 0) + credit
-                cue = CUE_BONUS if overlap and _CUE.search(passage) else 0
                 for place, shared in overlap.items():
-                    memory, strength = self.memories[place], min(shared, 0.6) + cosines.get(place, 0) + cue
-                    is_earlier = _last_affirmed(memory) <= turn.said_at
-                    if is_earlier and (place not in found or strength > found[place].strength):
-                        found[place] = Bearing(strength, memory, turn, passage)
+                    strength = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0) + cue
+                    if place < earlier and (place not in found or strength > found[place].strength):
+                        found[place] = Bearing(strength, self.memories[place], turn, passage)
             yield list(found.values())
 
     def _cosines(self, turns: Sequence[Turn]) -> list[dict[int, float]]:

@@ -56,6 +56,14 @@ def test_a_change_that_nobody_picked_becomes_the_memory_with_its_source(mem, hom
     assert (new.content, new.importance, new.reach) == (f"Please {RAISED}. (changed from: “{BUDGET}”)", 0.7, "life")
 
 
+def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home, judge):
+    judge.rules("apples", "pears", replaces=0.95)
+    know(mem, "allergic to apples")
+    write("openclaw", home, ["sorry, I meant pears"])
+    judged(mem)
+    assert live(mem) == ["sorry, I meant pears (changed from: “allergic to apples”)"]
+
+
 def test_nothing_is_judged_twice(mem, home, judge, monkeypatch):
     know(mem)
     write("openclaw", home, ["is the grocery budget enough?"])
