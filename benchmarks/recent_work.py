@@ -31,8 +31,8 @@ def store_chat(store, chat, number):
     return store.sessions.get(session)
 
 
-def summaries(store, settings, chats):
-    for number, chat in enumerate(random.Random(0).sample(chats, 30), 1):
+def summaries(store, chats, skip):
+    for number, chat in enumerate(random.Random(0).sample(chats, skip + 30)[skip:], 1):
         work = work_in(store, store_chat(store, chat, number), Filter())
         print(f"\n{number}. {chat['project']}", *(work_lines(work, room=1_070)[1:] if work else []), sep="\n")
 
@@ -53,7 +53,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["summaries", "lessons"])
     parser.add_argument("sessions", type=Path)
+    parser.add_argument("--skip", type=int, default=0, help="summaries to pass over, for a sample not yet seen")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, gzip.open(options.sessions) as lines:
         settings = Settings(Path(folder, "openmem.db"), Path(folder, "config.toml"))
-        globals()[options.what](Store.open(settings.db), settings, list(map(json.loads, lines)))
+        store, chats = Store.open(settings.db), list(map(json.loads, lines))
+        if options.what == "summaries":
+            summaries(store, chats, options.skip)
+        else:
+            lessons(store, settings, chats)

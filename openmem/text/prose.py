@@ -3,25 +3,11 @@
 import re
 
 from openmem.text.lines import cut, one_line
-from openmem.text.sentences import sentences
+from openmem.text.sentences import spans
 
 SHORT_CODE = 100
-_NARRATION = (
-    "let me ",
-    "let's ",
-    "now let",
-    "now i",
-    "i'll ",
-    "i’ll ",
-    "i will ",
-    "i'm ",
-    "i’m ",
-    "next, ",
-    "first, ",
-    "让我",
-    "我先",
-    "我将",
-)
+_NARRATION = ("let me ", "let's ", "now let", "now i", "i'll ", "i’ll ", "i will ", "i'm ", "i’m ", "next, ", "first, ",
+              "让我", "我先", "我将")  # fmt: skip
 
 
 def paragraphs(text: str) -> list[str]:
@@ -49,30 +35,27 @@ def _without_code(text: str) -> str:
 
 
 def opening(text: str, size: int) -> str:
-    """Return a prompt, or if it is long its two ends: whoever pastes something asks about it before or after."""
-    line = " ".join(paragraphs(text)) or one_line(text)
-    if len(line) <= size:
-        return line
-    last = sentences(line[-size:])[-1]
-    return f"{cut(line, size - len(last) - 1)} {last}" if len(last) <= size // 2 else cut(line, size)
+    return both_ends(" ".join(paragraphs(text)) or one_line(text), size)
 
 
 def closing(text: str, size: int) -> str:
-    """Return how a reply ends: the start of its report, and its last words, which say what comes next."""
+    """Return a reply's report, which follows the last step that it announces."""
     blocks = paragraphs(text)
-    narrated = [place for place, block in enumerate(blocks[:-1]) if is_narration(sentences(block)[-1])]
-    report = blocks[narrated[-1] + 1 :] if narrated else blocks
-    line = " ".join(report)
+    narrated = (place for place in reversed(range(len(blocks) - 1)) if is_narration(blocks[place]))
+    return both_ends(" ".join(blocks[next(narrated, -1) + 1 :]), size)
+
+
+def both_ends(line: str, size: int) -> str:
+    """Shorten a line in the middle: a question stands before or after a paste, and a report ends with what is next."""
     if len(line) <= size:
         return line
-    last = ""
-    for sentence in reversed(sentences(line[-size:])[1:]):
-        if len(last) + len(sentence) > size * 2 // 5:
-            break
-        last = f" {sentence}{last}"
-    return cut(line, size - len(last)) + last
+    end = line[-(size // 2) :]
+    starts = [start for start, _ in spans(end)[1:]]
+    end = end[starts[0] :] if starts else end.partition("; ")[2]
+    return f"{cut(line, size - len(end) - 1)} {end}".rstrip()
 
 
-def is_narration(sentence: str) -> bool:
-    """Tell whether the agent only announces its next step."""
-    return sentence.lower().startswith(_NARRATION)
+def is_narration(text: str) -> bool:
+    """Tell whether the agent ends by announcing its next step."""
+    last = text[-300:]
+    return any(last[start:].lower().startswith(_NARRATION) for start, _ in spans(last)[-1:])
