@@ -24,6 +24,6 @@ docs: $(READY)
 	$(BIN)/python -m tests.generated_docs
 
 $(READY): pyproject.toml
-	test -x $(BIN)/python || { python="$$(python3 scripts/_launcher.py)" && "$$python" -m venv --clear .venv; }
+	test -x $(BIN)/python || { python="$$(python3 scripts/_environment.py)" && "$$python" -m venv --clear .venv; }
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@

@@ -14,7 +14,8 @@ export default function openmem(pi) {
 
   pi.on("session_compact", () => session.compacted());
 
-  pi.on("before_agent_start", async ({ prompt, systemPrompt }) => {
+  pi.on("before_agent_start", async ({ prompt, systemPrompt }, { hasUI }) => {
+    if (!hasUI) pi.appendEntry("openmem-headless"); // The host itself does not record that a script ran it.
     const [context, content] = [await session.context(), await session.recall(prompt)];
     return {
       systemPrompt: context ? `${systemPrompt}\n\n${context}` : undefined,
