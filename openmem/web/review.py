@@ -8,7 +8,7 @@ from openmem.models import Memory
 from openmem.web.forms import form_of, typed_changes
 from openmem.web.state import Done, Notice, in_turn, site, way_back
 
-QUEUES = {"doubt": "In doubt", "agent": "Added by agents", "suggestion": "Suggestions"}
+QUEUES = {"doubt": "In doubt", "agent": "By agents", "suggestion": "Suggestions"}
 QUOTES_SHOWN = 3
 
 views = Blueprint("review", __name__)

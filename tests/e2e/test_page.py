@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from openmem.api import OpenMem
 from openmem.web.server import open_browser
 from tests.disk import files_holding
-from tests.web.sample import API, SHOP, converse, fill, put
+from tests.web.sample import API, SHOP, converse, doubt, fill, put, suggest
 
 pytestmark = pytest.mark.e2e
 
@@ -20,6 +20,13 @@ SCREENSHOTS = Path(__file__).parents[2] / ".e2e" / "page"
 VIEWS = {
     "memories": "",
     "memory": "memories/12",
+    "add": "add",
+    "review": "review",
+    "suggestion": "review?only=suggestion",
+    "delete": "delete?session=8",
+    "conversations": "sessions?q=staging",
+    "projects": "projects",
+    "project": f"project?project={API}",
     "activity": "activity",
     "sessions": "sessions",
     "session": "sessions/8",
@@ -45,7 +52,7 @@ def browser():
     chromium = shutil.which("chromium")
     assert chromium, "These tests need `chromium` on PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
 @pytest.fixture
@@ -57,7 +64,10 @@ def memory(monkeypatch):
 
 @pytest.fixture
 def ids(memory):
-    return fill(memory)
+    ids = fill(memory)
+    ids.suggested = suggest(memory, "product photos stay under 200 kB", 4).id
+    ids.doubted = doubt(memory, memory.get(3).memory, "we're moving to Porto in the spring").id
+    return ids
 
 
 @pytest.fixture
@@ -94,7 +104,7 @@ def click(page, name, role="button"):
         page.get_by_role(role, name=name, exact=True).click()
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 1200), ("light", 360), ("dark", 360)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 1200), ("light", 390), ("dark", 360)])
 def test_every_view_fits_and_is_legible(page, address, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
@@ -109,10 +119,11 @@ def test_every_view_fits_and_is_legible(page, address, scheme, width):
 
 
 def test_every_control_is_reached_by_tab_and_shows_its_focus(page, address):
-    controls = "a, :is(button, select, textarea, input:not([type=hidden])):not(:disabled, [hidden])"
+    controls = ":is(a, summary, button, select, textarea, input):visible:not(:disabled)"
     for path in VIEWS.values():
         page.goto(address + path)
-        for control in page.locator(controls).all():
+        page.locator(".skip").focus()
+        for control in page.locator(controls).all()[1:]:
             page.keyboard.press("Tab")
 
             assert (
@@ -126,7 +137,7 @@ def test_searching_editing_pinning_and_deleting_need_only_the_keyboard(page, mem
     press(page, "Enter")
     page.keyboard.type("j")
     press(page, "Enter")
-    for _ in range(10):
+    for _ in range(20):
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.name") == "content":
             break
@@ -141,13 +152,13 @@ def test_searching_editing_pinning_and_deleting_need_only_the_keyboard(page, mem
     expect(page.get_by_role("status")).to_have_text("Pinned 2 memories.")
 
     page.keyboard.type("jxa")
-    for _ in range(5):
+    for _ in range(4):
         page.keyboard.press("Tab")
     press(page, "Enter")
     expect(page.get_by_role("link", name="Cancel")).to_be_focused()
     page.keyboard.press("Tab")
     press(page, "Enter")
-    expect(page.get_by_role("status")).to_contain_text("Deleted 1 memory. The words are still in these places")
+    expect(page.get_by_role("status")).to_contain_text("Deleted 1 memory and words of 1 turn.")
     assert files_holding(home, "jackfruit") == []
 
 
@@ -170,26 +181,25 @@ def test_a_selection_can_span_pages_and_a_cancelled_delete_keeps_it_all(page, me
     expect(page.get_by_text("50 selected")).to_be_visible()
     page.get_by_label("on every page").check()
     page.locator(".row input").first.uncheck()
-    expect(page.get_by_text("49 selected")).to_be_visible()
+    expect(page.get_by_text("59 selected, 10 not shown")).to_be_visible()
     page.get_by_label("on every page").check()
     click(page, "Delete…")
-    expect(page.get_by_role("heading")).to_have_text("Delete 60 memories for good?")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Delete 60 memories for good?")
     click(page, "Cancel", "link")
-    page.get_by_label("on every page").check()
-    page.get_by_label("Project to move to").select_option(label="storefront")
+    page.get_by_label("Reach to move to").select_option(label="storefront")
     click(page, "Move")
 
     assert [found.project for found in memory.matching("kiln")] == [SHOP] * 60
     expect(page.get_by_role("searchbox")).to_have_value("kiln")
 
 
-def test_a_replaced_memory_is_revived_from_its_run_and_traced_to_its_turn(page, memory, ids):
+def test_a_replaced_memory_is_revived_from_its_day_and_traced_to_its_turn(page, address, memory, ids):
     click(page, "Activity", "link")
     page.get_by_label(f"Select memory {ids.old}", exact=True).first.check()
     click(page, "Revive")
     assert memory.get(ids.old).memory.is_live
 
-    click(page, "The staging database listens on port 5432.", "link")
+    page.goto(f"{address}memories/{ids.old}")
     page.locator(".source a").click()
 
     expect(page.locator(":target")).to_contain_text("staging Postgres is on 5432")
@@ -199,7 +209,7 @@ def test_markup_in_a_memory_is_shown_as_it_was_written(page, memory, address):
     text = '</textarea><img src=x onerror=alert(1)> & "quotes"\nsecond line ' + "w" * 900
     (stored,) = converse(memory, 0.5, "codex", SHOP, text, [{"content": text, "quote": text}])
 
-    for path in (*VIEWS.values(), "sessions/9", f"context?project={SHOP}", f"memories/{stored.id}"):
+    for path in (*VIEWS.values(), "sessions/11", f"context?project={SHOP}", f"memories/{stored.id}"):
         page.goto(address + path)
         assert page.locator("main img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 1200
@@ -207,6 +217,97 @@ def test_markup_in_a_memory_is_shown_as_it_was_written(page, memory, address):
     expect(page.get_by_label("What is remembered")).to_have_value(text)
     click(page, "Save")
     expect(page.get_by_role("status")).to_have_text("Nothing was changed.")
+
+
+def test_ticks_outlast_cancel_back_search_and_paging_until_they_are_used(page, memory, ids, address):
+    for number in range(60):
+        put(memory, f"The kiln has shelf {number}", days_ago=100)
+    page.reload()
+    page.get_by_label(f"Select memory {ids.new}", exact=True).check()
+
+    click(page, "Delete…")
+    page.reload()
+    click(page, "Cancel", "link")
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Delete 1 memory")
+    page.go_back()
+    expect(page.get_by_label(f"Select memory {ids.new}", exact=True)).to_be_checked()
+    click(page, "Next →", "link")
+    page.get_by_role("searchbox").fill("uv pip")
+    press(page, "Enter")
+    page.get_by_label(f"Select memory {ids.plain}", exact=True).check()
+    expect(page.get_by_text("2 selected, 1 not shown")).to_be_visible()
+    click(page, "Pin")
+
+    assert {one.id for one in memory.list(3)} == {ids.new, ids.plain, ids.pinned}
+    assert page.locator(".row :checked").count() == 0
+
+
+def test_acting_on_a_row_keeps_the_search_and_the_place(page, memory, address):
+    made = [put(memory, f"The kiln has shelf {number}").id for number in range(40)]
+    page.goto(f"{address}?q=kiln&category=fact&order=recent")
+    page.get_by_label(f"Select memory {made[15]}", exact=True).check()
+    place = page.evaluate("scrollY")
+
+    assert place > 500
+    start = (page.url, place)
+
+    click(page, "Pin")
+    expect(page.get_by_role("status")).to_be_in_viewport()
+    assert (page.url, page.evaluate("scrollY")) == start
+
+    click(page, "The kiln has shelf 15", "link")
+    click(page, "Unpin")
+    click(page, "← Back", "link")
+    assert (page.url, page.evaluate("scrollY")) == start
+
+    click(page, "The kiln has shelf 15", "link")
+    click(page, "Delete…", "link")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Delete").dblclick()
+    expect(page.get_by_role("status")).to_have_text("Deleted 1 memory.")
+    assert (page.url, page.evaluate("scrollY")) == start
+
+
+def test_an_edit_is_kept_by_pin_and_not_dropped_by_leaving(page, memory, ids, address):
+    page.goto(f"{address}memories/{ids.plain}")
+    page.get_by_label("What is remembered").click()
+    page.get_by_label("What is remembered").fill("Uses uv.")
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    page.get_by_role("link", name="Delete…").click(no_wait_after=True)
+    click(page, "Pin")
+
+    assert (asked, memory.get(ids.plain).memory[2:5]) == (["beforeunload"], ("Uses uv.", "preference", 1))
+
+
+def test_on_a_phone_ticking_moves_nothing_and_the_targets_are_large(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    box = page.locator(".tick").nth(1).bounding_box()
+
+    for ticked in (1, 0):
+        page.mouse.click(box["x"] + 4, box["y"] + 4)
+
+        assert (page.locator(".row :checked").count(), page.locator(".tick").nth(1).bounding_box()) == (ticked, box)
+    sizes = [target.bounding_box() for target in page.locator(".tick, .actions button:visible").all()]
+    assert min(min(size["width"], size["height"]) for size in sizes) >= 40
+
+
+def test_the_queue_is_worked_through_with_one_key_each(page, memory, ids):
+    click(page, "Review 3", "link")
+
+    for key in "nruk":  # The later words win; an agent's memory is rejected, then kept after all.
+        press(page, key)
+    page.keyboard.press("e")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("Keep photos under 200 kB.")
+    page.keyboard.press("Escape")
+    press(page, "2")
+
+    expect(page.get_by_text("Nothing waits for you.")).to_be_visible()
+    assert [memory.get(one).memory.is_live for one in (ids.doubted, ids.by_agent)] == [False, True]
+    assert "Keep photos under 200 kB." in memory.context("global")
 
 
 def test_the_forms_work_without_javascript(browser, address, memory, ids):

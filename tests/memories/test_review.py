@@ -61,7 +61,10 @@ def test_a_rejected_memory_comes_back_only_by_the_persons_own_hand(mem):
     assert mem.add("Commit them for me.").memory.is_live
 
 
-@pytest.mark.parametrize(("choice", "live"), [("both", ["Uses black."]), ("later", ["we use ruff now"]), ("ended", [])])
+@pytest.mark.parametrize(
+    ("choice", "live"),
+    [("both", ["Uses black."]), ("later", ["we use ruff now (changed from: “Uses black.”)"]), ("ended", [])],
+)
 def test_a_doubt_is_settled(mem, choice, live):
     mem.review.settle(doubt(mem, put(mem, "Uses black.", 30), "we use ruff now").id, choice)
 

@@ -62,7 +62,7 @@ const currentRow = () => document.activeElement.closest(".row");
 
 function move(step) {
   const rows = [...document.querySelectorAll(".row")];
-  const next = currentRow() ? rows[rows.indexOf(currentRow()) + step] : rows[0];
+  const next = currentRow() ? rows[rows.indexOf(currentRow()) + step] : rows.find((row) => row.getBoundingClientRect().top > 50);
   next?.querySelector("a").focus();
 }
 
