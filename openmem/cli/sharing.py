@@ -37,7 +37,7 @@ def import_(run: Invocation, path: str, dry_run: bool, project: str | None) -> N
     if run.as_json:
         print_json([result._asdict() | {"added": len(result.added), "dry_run": dry_run}])
         return
-    print_memories(result.added if dry_run else result.added[:SHOWN], names=None if dry_run else run.names)
+    print_memories(result.added if dry_run else result.added[:SHOWN], names={} if dry_run else run.names)
     others = {
         "already known": result.known,
         "updated": result.updated,
