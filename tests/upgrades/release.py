@@ -26,7 +26,9 @@ DAY = 86400
 
 
 def check_out(folder):
-    packed = subprocess.run(["git", "archive", COMMIT, "openmem"], cwd=PACKED.parents[2], capture_output=True, check=True)
+    packed = subprocess.run(
+        ["git", "archive", COMMIT, "openmem"], cwd=PACKED.parents[2], capture_output=True, check=True
+    )
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
         archive.extractall(folder, filter="data")
     return folder
