@@ -50,7 +50,8 @@ def rebuild(damaged: Path, draft: Path) -> Rebuilt:
         gaps = {table: rows for table, rows in indexed.items() if rows is None or len(rows) > read[table]}
         connection.migrate(db)
         with connection.transaction(db):
-            backup = _fill(db, damaged, set(gaps))
+            added = set(schema.tables(db, "memory")) - set(tables) if "memories" in gaps else set()
+            backup = _fill(db, damaged, {*gaps, *added})
             _mend(db, set(gaps), gaps.get("sessions") or {})
         expected = read | {table: len(rows) for table, rows in gaps.items() if rows}
         lost: dict[str, int | None] = {table: None for table, rows in gaps.items() if rows is None}
