@@ -59,7 +59,8 @@ class Merger:
         if holder is None:
             if self.files.deleted_at(link.path) or self._is_read_again(card):
                 return link._replace(memory=0, changes=1)  # The push deletes it.
-            was_deleted, kept_at = self.files.at(tombstone_of(link.path)), max(card.said_at, (card.reviewed_at or 0) + 1)
+            kept_at = max(card.said_at, (card.reviewed_at or 0) + 1)
+            was_deleted = self.files.at(tombstone_of(link.path))
             is_forgotten = was_deleted and self.memories.is_barred(fingerprint(card.content), kept_at)
             return link if is_forgotten else self._add(link, card)
         is_chosen = self.space.is_mirror or self.exchange.spaces.is_shared(name, uid)
