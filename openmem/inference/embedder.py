@@ -138,6 +138,9 @@ def _fetch(name: str) -> Path:
     from hashlib import sha256
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    for variable in ("ALL_PROXY", "all_proxy"):  # GNOME writes "socks://", a scheme that the client does not know.
+        if os.environ.get(variable, "").startswith("socks://"):
+            os.environ[variable] = os.environ[variable].replace("socks", "socks5", 1)
     from huggingface_hub import hf_hub_download
 
     try:

@@ -71,12 +71,15 @@ def own_work(settings: Settings, where: Filter, asking: str | None) -> Attended:
 
 
 def find_lesson(store: Store, among: Attended, text: str) -> Lesson | None:
-    if not (shown := signatures(text)):
-        return None
-    expression = " OR ".join("(" + " ".join(f'"{word}"' for word in error.telling[-6:]) + ")" for error in shown)
-    for turn in errors_holding(store.db, expression, among, CANDIDATES):
-        if is_same_error(shown, _errors_in(turn)) and (lesson := lesson_from(store, turn, text)):
-            return lesson
+    shown, tried = signatures(text), set()
+    # An error inside a sentence has the person's words after it, so its start alone is looked for too.
+    for errors, length in ((shown, 12), (signatures(text, only_marked=True) if shown else [], 3)):
+        wanted = ["(" + " ".join(f'"{word}"' for word in error.telling[:length]) + ")" for error in errors]
+        for turn in errors_holding(store.db, " OR ".join(wanted), among, CANDIDATES) if wanted else []:
+            is_same = turn.id not in tried and is_same_error(shown, _errors_in(turn))
+            if is_same and (lesson := lesson_from(store, turn, text)):
+                return lesson
+            tried.add(turn.id)
     return None
 
 

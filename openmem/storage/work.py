@@ -1,14 +1,16 @@
 """The traces that the agents' work left in the stored turns."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from openmem.models import Session, Turn
+from openmem.models import CLOCK_SKEW, Session, Turn
 from openmem.scope import SPACE_HOST, Filter
 from openmem.storage.filters import Clause, session_clause, turn_clause
 from openmem.storage.sessions import COLUMNS, session_from
 
+HOLDERS = 2_000  # Words that more turns hold are not those of one error.
 ENDS = 8_000  # Of a longer turn, this many characters are read from each end.
 _TEXT = f"iif(length(text) > {2 * ENDS}, substr(text, 1, {ENDS}) || char(10, 10) || substr(text, -{ENDS}), text)"
 _TURN = f"role, {_TEXT}, said_at, event_id, after_reset, t.id, session"
@@ -30,8 +32,9 @@ class Attended(NamedTuple):
 def latest_sessions(db: sqlite3.Connection, among: Attended) -> Iterator[Session]:
     """Yield the sessions with a turn in the period, the latest first."""
     condition, values = among.clause()
+    latest = int(time.time()) + CLOCK_SKEW  # A session with a wrong date must not be the latest for years.
     if among.where.until is None:
-        during, order, times = "s.active_at >= ?", "s.active_at", [among.where.since or 0]
+        during, order, times = "s.active_at BETWEEN ? AND ?", "s.active_at", [among.where.since or 0, latest]
     else:
         order = "(SELECT max(said_at) FROM turns WHERE session = s.id AND said_at < ?1)"
         during, times = f"{order} >= ?2", [among.where.until, among.where.since or 0]
@@ -54,8 +57,9 @@ def turns_after(db: sqlite3.Connection, turn: Turn, limit: int) -> list[Turn]:
 def errors_holding(db: sqlite3.Connection, expression: str, among: Attended, limit: int) -> list[Turn]:
     """Return the newest failures and prompts that match an FTS5 expression."""
     condition, values = among.clause(with_turns=True)
-    rows = "turns_fts(?) AS f CROSS JOIN turns AS t ON t.id = f.rowid CROSS JOIN sessions AS s ON s.id = t.session"
-    ids = f"SELECT t.id FROM {rows} WHERE role IN ('failure', 'owner') AND {condition} ORDER BY f.rowid DESC LIMIT ?"
+    holders = f"SELECT rowid FROM turns_fts(?) ORDER BY rowid DESC LIMIT {HOLDERS}"
+    rows = f"({holders}) AS f CROSS JOIN turns AS t ON t.id = f.rowid CROSS JOIN sessions AS s ON s.id = t.session"
+    ids = f"SELECT t.id FROM {rows} WHERE role IN ('failure', 'owner') AND {condition} LIMIT ?"
     query = f"SELECT {_TURN} FROM turns AS t WHERE id IN ({ids}) ORDER BY said_at DESC, id DESC"
     return [Turn(*row) for row in db.execute(query, [expression, *values, limit])]
 

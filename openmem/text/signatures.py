@@ -59,8 +59,10 @@ def signatures(text: str, only_marked: bool = False) -> list[Signature]:
             continue
         if mark := re.search(_MARK, line):
             found.append(_signature(line[mark.start() :]))
-        elif (has_cue and not only_marked) or re.search(_COMPLAINT, line[:LINE_CHARS]):
+        elif re.search(_COMPLAINT, line[:LINE_CHARS]):
             found.append(_signature(line))
+        elif has_cue and not only_marked and len((plain := _signature(line)).telling) > 1:
+            found.append(plain)
     return list(dict.fromkeys(signature for signature in found if signature.telling and len(signature.words) > 1))[
         :MOST
     ]

@@ -70,7 +70,10 @@ def language_of_alphabet(word: str) -> str | None:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    from Stemmer import Stemmer  # type: ignore[import-not-found]
+    try:
+        from Stemmer import Stemmer  # type: ignore[import-not-found]
+    except ImportError:  # The same algorithms in Python, installed where the compiled ones have no wheel.
+        from snowballstemmer import stemmer as Stemmer  # type: ignore[import-untyped]
 
     stem_word: Callable[[str], str] = Stemmer(language).stemWord
     return stem_word

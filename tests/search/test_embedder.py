@@ -1,3 +1,7 @@
+import socket
+import subprocess
+import sys
+
 import pytest
 
 from openmem.errors import ModelFailed, OpenMemError
@@ -29,3 +33,19 @@ def test_a_download_that_is_not_the_expected_file_is_refused(settings, home, mon
     with pytest.raises(OpenMemError, match="not the file"):
         download_embedder(settings)
     assert load_embedder(settings) is None
+
+
+@needs_runtime
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_the_download_goes_through_a_socks_proxy(home, scheme):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        proxy.settimeout(30)
+        address = f"127.0.0.1:{proxy.getsockname()[1]}"
+        env = {"HOME": str(home), "ALL_PROXY": f"{scheme}://{address}", "HF_ENDPOINT": f"http://{address}"}
+        command = [sys.executable, "-m", "openmem", "setup", "--only", "embedder", "--yes"]
+        with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as setup:
+            try:
+                with proxy.accept()[0] as client:
+                    assert client.recv(1) == b"\x05"
+            finally:
+                setup.kill()

@@ -43,7 +43,7 @@ def test_an_error_that_comes_again_gets_its_cause_and_fix_once(work, given):
 
 def test_an_error_that_the_owner_pasted_teaches_too(work, given):
     work(("owner", f"getting {ERROR} can you look"), FIX[-1], ("owner", "thanks"))
-    assert "PyYAML" in given()[0]
+    assert "PyYAML" in given()[0] and "PyYAML" in given(f"the nightly worker dies with {ERROR} since lunch")[0]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_session_starts_with_the_latest_work(work, start):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"is_group": True}, {"is_headless": True}, {"project": "/code/other"}, {"name": "asking"}]
+    "fields", [{"is_group": True}, {"is_headless": True}, {"project": "/code/other"}, {"name": "asking"}, {"at": 2**33}]
 )
 def test_only_the_owners_other_sessions_in_this_project_are_told(work, start, fields):
     work(*FRIDAY, **fields)
