@@ -91,6 +91,12 @@ class Group(click.Group):
             ctx.fail(f"There is no command {typed!r}.{did_you_mean(self.HABITS.get(typed, typed), known)}")
         return super().resolve_command(ctx, args)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Wrap each command's first sentence, where click would cut it short."""
+        commands = filter(None, (self.get_command(ctx, name) for name in self.list_commands(ctx)))
+        with formatter.section("Commands"):
+            formatter.write_dl([(str(command.name), command.get_short_help_str(200)) for command in commands])
+
 
 class FreeTextCommand(click.Command):
     """Its text may start with a dash, so `-h` asks for help only as a word of its own."""

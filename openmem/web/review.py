@@ -69,6 +69,7 @@ def _render(memory: Memory | None, error: OpenMemError | None = None) -> str:
             "replaced": detail.replaced,
             "form": form_of(memory),
             "origin": browse.origin(memory),
+            "challenger": site.memory.review.challenger(memory),
         }
     return render_template(
         "review.html",

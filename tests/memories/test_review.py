@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 import pytest
 
@@ -103,3 +104,19 @@ def test_undo_does_not_overwrite_a_later_change(mem):
         mem.review.undo(decision)
 
     assert mem.matching() == [later]
+
+
+def test_undo_keeps_the_memory_that_raised_a_doubt(mem):
+    rule = mem.add("The cache listens on port 7000", project=SHOP).memory
+    claim = mem.seen_by(Agent(SHOP)).add("The cache listens on port 7001").memory
+    before = mem.matching()
+    assert mem.review.challenger(mem.review.next()) == claim
+
+    for decide, live in (
+        (partial(mem.review.settle, rule.id, "later"), claim),
+        (partial(mem.review.reject, claim.id), rule),
+    ):
+        decision = decide()
+        assert [(one.id, one.doubt) for one in mem.list()] == [(live.id, None)]
+        mem.review.undo(decision)
+        assert mem.matching() == before

@@ -12,8 +12,8 @@ from openmem.web.state import Site
 from tests.web.sample import fill
 
 
-def words_of(response):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
+def words_of(text):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", text)).split())
 
 
 class Page:
@@ -39,7 +39,7 @@ class Page:
         return [int(found) for found in re.findall(r'aria-label="Select memory (\d+)"', response.text)]
 
     def words(self, path, **arguments):
-        return words_of(self.get(path, **arguments))
+        return words_of(self.get(path, **arguments).text)
 
     def confirm(self, question):
         """Press Delete on the page that asks."""

@@ -4,6 +4,8 @@ import re
 import pytest
 
 from openmem.errors import OpenMemError
+from tests.fake_ollama import FakeOllama
+from tests.web.redoing import check_that_changes_outlast_a_redo
 from tests.web.sample import API, SHOP, put
 
 
@@ -203,3 +205,9 @@ def test_pinning_more_than_there_is_room_for_says_so(page, memory):
         told = set(map(int, re.findall(r"(?m)^- #(\d+)", memory.context(project))))
         assert set() != set(page.listed("/context", project=project)) == set(eligible) - told
         assert f"no room for {len(set(rules) - told)} pinned" in page.words("/context", project=project)
+
+
+def test_changes_outlast_a_redo(home, monkeypatch, run):
+    with FakeOllama() as ollama:
+        variables = {"OLLAMA_HOST": ollama.host, "OPENMEM_EXTRACTOR": "ollama"}
+        check_that_changes_outlast_a_redo(home, monkeypatch, run, **variables)

@@ -16,7 +16,7 @@ def test_deleting_asks_first_and_then_names_the_files_that_still_hold_the_words(
     memory._store.sources.save(Source(str(transcript), "", "claude-code", "1", session=8))
 
     question = page.post("/delete", ids=[ids.new, ids.pinned], back="/")
-    assert re.search(r"Delete 2 memories and words of \d turns for good\?", words_of(question))
+    assert re.search(r"Delete 2 memories and words of \d turns for good\?", words_of(question.text))
     assert stored(memory, ids.new)
 
     answer = page.confirm(question)
@@ -37,7 +37,7 @@ def test_the_question_lists_earlier_copies_and_words_in_other_sessions_and_chang
     question = page.get("/delete", ids=doomed.id)
 
     assert list(memory._store.db.iterdump()) == before
-    assert "Delete 2 memories and words of 2 turns for good?" in words_of(question)
+    assert "Delete 2 memories and words of 2 turns for good?" in words_of(question.text)
     assert len(re.findall("<del>[^<]*the kiln runs on tuesdays", question.text)) == 2
     assert "Deleted 2 memories and words of 2 turns." in page.confirm(question).text
 
@@ -70,7 +70,7 @@ def test_a_project_is_forgotten_whole_and_the_others_stay(page, memory, ids, hom
     others = memory.list(100, project=SHOP)
 
     question = page.get("/delete", project=API)
-    assert "Delete ledger-api : 3 sessions" in words_of(question)
+    assert "Delete ledger-api : 3 sessions" in words_of(question.text)
     page.confirm(question)
 
     assert files_holding(home, "PgBouncer") == []
