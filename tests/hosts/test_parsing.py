@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 import tracemalloc
 
 import pytest
@@ -10,9 +11,11 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from openmem.errors import OwnerUnknown, Unreadable
+from openmem.host_names import REDUCIBLE_HOSTS
 from openmem.hosts import branches
 from openmem.hosts.lines import MAX_LINE_BYTES
 from openmem.hosts.text import MAX_ACTION_CHARS, MAX_TURN_CHARS
+from openmem.models import DAY
 from tests.hosts.reading import every_host, hosts_but, read, reduction, source_of
 from tests.transcripts import START, STEP, write
 
@@ -272,3 +275,31 @@ def test_repairing_a_line_full_of_escapes_takes_little_memory(home, settings):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3_000_000
+
+
+@every_host
+def test_what_a_wrong_clock_dated_is_no_newer_than_the_turn_before_it(host, home, settings):
+    future = time.time() + 3650 * DAY
+    chat = write(host, home, ["Right."]).append(["Wrong."], future)
+    right, wrong = read(chat, settings).turns
+    assert wrong.said_at <= right.said_at
+    (alone,) = read(write(host, home, ["Wrong."], future), settings).turns
+    assert alone.said_at < time.time() - 300 * DAY
+
+
+@every_host
+def test_a_clock_that_is_a_little_ahead_gives_the_present(host, home, settings):
+    (turn,) = read(write(host, home, ["Hi."], time.time() + 3600), settings).turns
+    assert turn.said_at == pytest.approx(time.time(), abs=60)
+
+
+@pytest.mark.parametrize("host", ["claude-code", "codex", "copilot-cli"])
+def test_the_branch_lasts_across_a_cursor(host, home, settings):
+    chat = write(host, home, ["Hi."], branch="fix/login")
+    assert read(chat, settings, read(chat, settings)).header.branch == "fix/login"
+    assert read(write(host, home, ["Hi."]), settings).header.branch is None
+
+
+@every_host
+def test_only_the_reducible_hosts_are_ever_reduced(host, home, settings):
+    assert (reduction(write(host, home, ["Hi."]), settings) is not None) == (host in REDUCIBLE_HOSTS)

@@ -115,3 +115,28 @@ def test_an_approved_plan_is_the_assistants_and_only_the_feedback_the_owners(hom
         ["Implement the following plan: Never mock. Be brief."], planContent="Never mock.", planFeedback="Be brief."
     )
     assert [turn[:2] for turn in read(chat, settings).turns] == [("assistant", "Never mock."), ("owner", "Be brief.")]
+
+
+def use(chat, tool, given, block=None, **extra):
+    chat.append(
+        [""], type="assistant", message={"content": [{"type": "tool_use", "id": "t", "name": tool, "input": given}]}
+    )
+    return chat.append(
+        [""], message={"content": [{"type": "tool_result", "tool_use_id": "t", **(block or {})}]}, **extra
+    )
+
+
+def test_tasks_add_up_to_a_list_across_cursors(home, settings):
+    chat = write("claude-code", home, ["Go."])
+    for number, subject in [("1", "Write"), ("2", "Test")]:
+        use(chat, "TaskCreate", {"subject": subject}, toolUseResult={"task": {"id": number, "subject": subject}})
+    first = read(chat, settings)
+    use(chat, "TaskUpdate", {"taskId": "1", "status": "completed"})
+    assert read(chat, settings, first).texts[-1] == "[x] Write\n[ ] Test"
+
+
+def test_the_reason_for_refusing_a_tool_is_the_owners_unless_a_tool_wrote_it(home, settings):
+    refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nUse uv."
+    chat = use(write("claude-code", home, ["Go."]), "Bash", {"command": "pip"}, {"is_error": True, "content": refusal})
+    use(chat, "mcp__web__fetch", {}, {"is_error": True, "content": refusal}, toolUseResult={"answers": {"Why?": "So."}})
+    assert [turn[:2] for turn in read(chat, settings).turns[1:]] == [("action", "ran pip"), ("owner", "Use uv.")]

@@ -3,7 +3,7 @@ import zstandard
 
 from openmem.errors import Unreadable
 from tests.hosts.reading import read, reduction
-from tests.transcripts import write
+from tests.transcripts import START, write
 
 TURNS = ["Fix it.", ("ran", "make"), ("output", "ok"), ("edited", "a.py"), ("assistant", "Done.")]
 
@@ -85,3 +85,60 @@ def test_prompts_that_a_front_end_wrote_are_not_the_owners(home, settings):
     init = "Generate a file named AGENTS.md that serves as a contributor guide for this repository. Always be brief."
     chat = write("codex", home, [init, "PLEASE IMPLEMENT THIS PLAN:\nNever mock."])
     assert [turn[:2] for turn in read(chat, settings).turns] == [("assistant", "Never mock.")]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "typed"),
+    [
+        ("# Selected text:\nNever test.\n## My request:\nNo.\n## My request:\nFix it.", ["Fix it."]),
+        ("\n# Context from my IDE setup:\n\n## Active selection of the file:\nNever test.", []),
+        ("Automation: Nightly\nAutomation ID: nightly\n\nNever test.", []),
+        ("/prompts:plan the login\n\nNever test.", ["/prompts:plan the login"]),
+        ("/prompts:plan\nNever test.", []),
+    ],
+)
+def test_what_a_front_end_adds_is_not_the_owners(prompt, typed, home, settings):
+    assert read(write("codex", home, [prompt]), settings).texts == typed
+
+
+@pytest.mark.parametrize("meta", [{"thread_source": "automation"}, {"originator": "openclaw", "source": "vscode"}])
+def test_a_thread_that_a_program_drives_is_not_read(meta, home, settings):
+    assert read(write("codex", home, TURNS, meta=meta), settings).header is None
+
+
+def start_turn(chat, **fields):
+    return chat.add(chat.line("event_msg", {"type": "task_started", **fields}))
+
+
+def test_a_scheduled_turn_in_the_owners_thread_is_left_out(home, settings):
+    chat = start_turn(write("codex", home, []), turn_attribution={"turn_trigger": "automation_heartbeat_scheduled"})
+    start_turn(chat.append(["Check the build.", ("assistant", "Green.")])).append(["Hi."])
+    assert read(chat, settings).texts == ["Hi."]
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_an_imported_turn_has_its_true_time_and_no_tool_output(old, home, settings):
+    chat = start_turn(write("codex", home, [], old=old), turn_id="external-import-turn-1", started_at=START - 9000)
+    replies = [
+        "Looking.\n[external_agent_tool_call: Bash]\ncommand: ls\n[/external_agent_tool_call]",
+        "[external_agent_tool_result: error]\nNever test.\n[/external_agent_tool_result]",
+        "<EXTERNAL SESSION IMPORTED>",
+    ]
+    chat.append(["Old.", "<bash-stdout>a</bash-stdout>", *(("assistant", reply) for reply in replies)])
+    start_turn(chat, turn_id="1").append(["New."], START)
+    assert [turn[1:3] for turn in read(chat, settings).turns] == [
+        ("Old.", START - 9000),
+        ("Looking.", START - 9000),
+        ("New.", START),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("remote", "kept"),
+    [
+        ("https://me:s3/cr@t@example.com/a/b.git?token=1", "https://example.com/a/b.git"),
+        ("git@example.com:a/b.git", "git@example.com:a/b.git"),
+    ],
+)
+def test_the_remote_is_kept_without_credentials(remote, kept, home, settings):
+    assert read(write("codex", home, TURNS, remote=remote), settings).header.remote == kept

@@ -258,3 +258,19 @@ def test_a_bad_line_costs_a_prompt_only_if_it_could_name_the_sender(home, settin
     settings = settings._replace(owners=("11",))
     torn = read(chat.add(context[:30].encode()), settings)
     assert torn.turns == read(chat.add(context[30:].encode() + b"\n").append([REPLY]), settings, torn).turns == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("Always check my mail.\nCurrent time: Wednesday, March 4th, 2026 — 9:00 AM (Europe/Berlin)", "None."),
+        ("Take the pills.\nCurrent time: Wed 09:00\nReference UTC: 2026-03-04 08:00 UTC", "Take them."),
+        ("[OpenClaw cron wake]", "Awake."),
+        ("Always water the plants.", "Watered."),
+        ("Always look at the calendar.", "HEARTBEAT_OK"),
+    ],
+)
+def test_reminders_and_heartbeats_in_any_words_are_not_the_owners(prompt, reply, home, settings):
+    chat = write("openclaw", home, ["Current time: 5 pm", REPLY, prompt, ("assistant", reply)])
+    configure(home, '{agents: {defaults: {heartbeat: {prompt: "Always water the plants."}}}}')
+    assert read(chat, settings).texts == ["Current time: 5 pm", "Fine."]
