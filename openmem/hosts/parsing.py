@@ -117,10 +117,12 @@ class Parser(Generic[Record]):
     def skip_if_driven(self, prompt: str) -> None:
         """Skip the session if OpenClaw or our own extractor sent `prompt`, which is not known to have been typed."""
         state = self.state
-        if "placed" not in state.marks and state.folder:
-            state.marks.add("placed")
-            state.is_skipped |= is_unattended_folder(state.folder, self.settings)
-        state.is_skipped |= bool(_FROM_OPENCLAW.search(prompt, 0, MAX_NAME_CHARS))
+        if "vetted" not in state.marks:
+            state.marks.add("vetted")
+            is_placed = state.folder and is_unattended_folder(state.folder, self.settings)
+            state.is_skipped |= bool(is_placed or _FROM_OPENCLAW.search(prompt))
+        # Further on, such lines within a prompt are more likely pasted from its logs.
+        state.is_skipped |= bool(_FROM_OPENCLAW.match(prompt))
 
     def announce(self) -> None:
         state = self.state

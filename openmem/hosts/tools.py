@@ -23,12 +23,13 @@ _NOISE = re.compile(
     r"|Traceback \(most recent call last\):|  File \".*\n(?:    .*\n)*|\s+at .*[:(].*)$\n?|^Output: ",
     re.M,
 )
-_TELLING = re.compile(
-    r"(?:Error|Exception)\b[:\[ ]|\b(?:error|ERROR|fatal|FATAL|panic)(?::|\[| TS\d|\] )|^E  |ERR[!_]|^(?:--- )?FAIL"
-    r"|panicked at|command not found|No such file|Permission denied|Segmentation fault|\*\*\* ",
-    re.M,
+# Plain strings, which are found ten times faster than a pattern.
+_TELLING = (
+    *("Error:", "Error [", "Exception:", "Exception in", "error:", "error[", "error TS", "ERROR:", "ERROR ", "ERROR]"),
+    *("ERR!", "ERR_", "fatal:", "FATAL", "panic:", "panicked at", "\nE   ", "\nFAIL", "--- FAIL", " FAIL ", "] Error "),
+    *("command not found", "No such file", "Permission denied", "Segmentation fault"),
 )
-_LESS_TELLING = re.compile(r"error|fail|cannot|can't|could not|not found|denied|refused|invalid|unable|missing", re.I)
+_LESS_TELLING = ("error", "fail", "cannot", "can't", "could not", "not found", "denied", "refused", "invalid", "unable")
 _INJECTED = re.compile("<openmem|<hook_context>")  # Our own hook adds a lesson to a failed command's output.
 _PIPED_ERRORS = re.compile(r"2>&1 ?\|(?!\|)|\|&")
 _MARKS = {"completed": "x", "done": "x", "in_progress": ">", "cancelled": None, "deleted": None}
@@ -85,7 +86,7 @@ def hides_status(command: str) -> bool:
 
 
 def shows_error(output: str) -> bool:
-    return bool(_TELLING.search(_COLOURS.sub("", output[-_SEARCHED_CHARS:])))
+    return _line_with(_TELLING, _COLOURS.sub("", output[-_SEARCHED_CHARS:])) is not None
 
 
 def error_lines(output: str) -> str:
@@ -106,8 +107,15 @@ def error_lines(output: str) -> str:
 
 
 def _first_error(output: str) -> int | None:
-    found = _TELLING.search(output) or _LESS_TELLING.search(output)
-    return output.rfind("\n", 0, found.start()) + 1 if found else None
+    at = _line_with(_TELLING, output)
+    return at if at is not None else _line_with(_LESS_TELLING, output.encode("ascii", "replace").decode().lower())
+
+
+def _line_with(cues: tuple[str, ...], output: str) -> int | None:
+    """Return where the first line with a cue begins."""
+    output = f"\n{output}"
+    found = [at for at in map(output.find, cues) if at >= 0]
+    return output.rfind("\n", 0, min(found) + 1) if found else None
 
 
 def todo_list(items: Iterable[dict[str, Any]]) -> str:

@@ -28,7 +28,13 @@ _BOOKKEEPING = (
     "tag",
     "pr-link",
     "worktree-state",
-    "api-request",  # This and those below begin several names.
+    "call-started",
+    "declined-call",
+    "bridge-session",
+    "fork-context-ref",
+    "memory-mode",
+    "repl-mode",
+    "api-request",  # This and those below each begin several names.
     "file-history-",
     "agent-",
     "atis-",

@@ -14,7 +14,7 @@ from openmem.errors import Unreadable
 from openmem.hosts.base import Rewind
 from openmem.hosts.codex.files import earlier_rollouts
 from openmem.hosts.codex.paths import root
-from openmem.hosts.codex.prompts import PLAN, is_automated, request_in, without_imported_tools
+from openmem.hosts.codex.prompts import PLAN, request_in, without_imported_tools
 from openmem.hosts.content import text_in
 from openmem.hosts.lines import decode, records_in
 from openmem.hosts.parsing import Kind, Parser, Stamp
@@ -41,6 +41,9 @@ _OTHER_ITEMS = (
     "EnteredReviewMode",
     "ExitedReviewMode",
 )
+_PROGRAMS_THREAD = re.compile("agent|automation|guardian|memory")  # In `thread_source`.
+_PROGRAMS_TURN = re.compile("automation|heartbeat")  # In `turn_trigger`.
+_OPENCLAW = re.compile("openclaw|acpx", re.I)  # In `originator`.
 _IMPORTED_TURN = "external-import-turn-"
 _UNKNOWN_TIME = 2**39  # In seconds. It counts as a wrong clock's.
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.M)
@@ -179,7 +182,8 @@ class CodexParser(Parser[Line]):
             self.state.is_headless = is_headless
             self.state.marks |= {"paginated"} if meta.history_mode == "paginated" else set()
             is_spawned = isinstance(meta.source, dict) and bool(meta.source.keys() & {"subagent", "internal"})
-            self.state.is_skipped |= is_spawned or is_automated(meta.thread_source) or is_automated(meta.originator)
+            is_driven = _PROGRAMS_THREAD.search(str(meta.thread_source)) or _OPENCLAW.search(str(meta.originator))
+            self.state.is_skipped |= is_spawned or bool(is_driven)
             git = meta.git or Git()
             self.work_in(meta.cwd, git.branch, git.repository_url)
         elif not self.state.is_known:
@@ -206,7 +210,7 @@ class CodexParser(Parser[Line]):
         if (event.turn_id or "").startswith(_IMPORTED_TURN):
             marks.add("imported")
             self.time_of(1000 * (event.started_at if isinstance(event.started_at, int | float) else _UNKNOWN_TIME))
-        if event.turn_attribution and is_automated(event.turn_attribution.turn_trigger):
+        if event.turn_attribution and _PROGRAMS_TURN.search(str(event.turn_attribution.turn_trigger)):
             marks.add("automated")
             self.state.is_muted = True
 

@@ -11,14 +11,8 @@ _CONTEXT = re.compile(
 )
 _SCHEDULED = re.compile(r"\s*Automation: .*\nAutomation ID: ")
 _SAVED_PROMPT = "/prompts:"
-_AUTOMATED = re.compile(r"agent|automation|heartbeat|schedule|goal|guardian|memory|openclaw|acpx", re.I)
 _IMPORTED_TOOL = re.compile(r"\[external_agent_tool_(call|result)\b.*?(?:\[/external_agent_tool_\1\]|\Z)", re.S)
 _IMPORTED_MARK = "<EXTERNAL SESSION IMPORTED>"
-
-
-def is_automated(origin: object) -> bool:
-    """Tell from the name of what started a thread or a turn whether a program wrote its prompts."""
-    return isinstance(origin, str) and bool(_AUTOMATED.search(origin))
 
 
 def request_in(prompt: str) -> str:
