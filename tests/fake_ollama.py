@@ -2,7 +2,7 @@
 
 with FakeOllama() as ollama:
     monkeypatch.setenv("OLLAMA_HOST", ollama.host)
-    ollama.answer = {"keep": True, "memory": "User prefers tea."}  # Or text, or a function of the last message.
+    ollama.answer = {"memory": "User prefers tea."}  # Or text, or a function of the last message.
     ollama.fault = "drop"  # Or "hang", "redirect", or an HTTP status; it strikes /api/chat and /api/embed.
 """
 
@@ -20,7 +20,7 @@ def model(name, gigabytes=2.5, capability="completion", **fields):
 def keep_as_it_is(message):
     """Answer as a model does that finds nothing to improve."""
     asked = json.loads(message)
-    return {"keep": True, "memory": asked["note"]} if "note" in asked else {"verdict": "distinct"}
+    return {"memory": asked["note"]} if "note" in asked else {"memories": []}
 
 
 def word_vector(text):
@@ -39,7 +39,9 @@ class FakeOllama(ThreadingHTTPServer):
         self.version = "0.24.0"
         self.answer = keep_as_it_is
         self.vector = word_vector
+        self.field = "content"
         self.done_reason = "stop"
+        self.thinkers = set()  # Models that think until they run out of tokens, whatever they are told.
         self.fault = None
         self.requests = []  # Each is (path, headers, body).
         self.closing = threading.Event()
@@ -66,8 +68,10 @@ class FakeOllama(ThreadingHTTPServer):
             return {"model_info": {}, **next(known for known in self.models if known["name"] == body["model"])}
         if path == "/api/embed":
             return {"embeddings": [self.vector(text) for text in body["input"]]}
+        if body["model"] in self.thinkers:
+            return {"message": {"role": "assistant", "thinking": "Hm."}, "done": True, "done_reason": "length"}
         answer = self.answer(body["messages"][-1]["content"]) if callable(self.answer) else self.answer
-        message = {"role": "assistant", "content": answer if isinstance(answer, str) else json.dumps(answer)}
+        message = {"role": "assistant", self.field: answer if isinstance(answer, str) else json.dumps(answer)}
         return {"message": message, "done": True, "done_reason": self.done_reason}
 
 

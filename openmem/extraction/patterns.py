@@ -1,19 +1,24 @@
-"""Help for the long lists of phrases that extraction looks for."""
+"""Help for the long lists of phrases that the vetoes look for."""
 
 import re
+from functools import cached_property
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    """Compile a pattern that is wrapped over several lines. Unlike in verbose mode, its spaces count."""
-    return re.compile(re.sub(r"\n *", "", source))
+class Phrases:
+    """A pattern that is wrapped over several lines, ignores case and is compiled on first use, for the hook's sake.
 
+    Unlike in verbose mode, its spaces count.
+    """
 
-def spaced(text: str) -> str:
-    """Return `text` folded, with a space before each word. A pattern that opens with a space is far quicker than one
-    that opens with a word boundary, and its match starts at the offset that the word has in `text`."""
-    return " " + folded(text).replace("\n", " ")
+    def __init__(self, source: str, flags: int = re.IGNORECASE) -> None:
+        self._source, self._flags = source, flags
 
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(re.sub(r"\n *", "", self._source), self._flags)
 
-def folded(text: str) -> str:
-    """Return `text` in lower case, offsets unchanged. Searching that is far quicker than ignoring case."""
-    return text.replace("İ", "I").lower()
+    def search(self, text: str, start: int = 0) -> re.Match[str] | None:
+        return self.pattern.search(text, start)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self.pattern.match(text)

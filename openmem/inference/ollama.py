@@ -16,9 +16,13 @@ if TYPE_CHECKING:
     import ollama
 
 LISTING_SECONDS = 5.0
-ANSWER_SECONDS = 180.0  # The first call also loads the model.
-CHAT_OPTIONS = {"num_ctx": 2048, "num_predict": 200, "temperature": 0, "repeat_penalty": 1.0}
+ANSWER_SECONDS = 600.0  # Without a graphics card, a model reads some twenty tokens a second.
+CHAT_OPTIONS = {"num_ctx": 8192, "num_predict": 1500, "temperature": 0, "repeat_penalty": 1.0}
 LOCAL_SUFFIX_SINCE = (0, 18)
+
+
+class BadAnswer(ModelFailed):
+    """The model answered, but not in the form asked for."""
 
 
 class Model(NamedTuple):
@@ -74,14 +78,16 @@ class LocalOllama:
             raise ModelFailed(f"Ollama has no local model {model!r}; pull it, or choose one that is no cloud model.")
         return f"{name}:local" if self._knows_local_suffix else name
 
-    def chat(self, model: str, messages: Sequence[dict[str, str]], schema: dict[str, Any]) -> dict[str, Any]:
+    def chat(self, model: str, instructions: str, question: str, schema: dict[str, Any]) -> dict[str, Any]:
         """Return the JSON object that the model answered. The schema is not always enforced: check its fields."""
         name = self.prove_local(model)
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
         with self._failing():
             reply = self._client.chat(name, messages, format=schema, options=CHAT_OPTIONS, think=False)
         if reply.done_reason != "stop":
-            raise ModelFailed(f"The answer of {model} was cut short; try another model, such as qwen3:4b-instruct.")
-        return json_object(reply.message.content or "", model)
+            raise BadAnswer(f"The answer of {model} was cut short; try another model, such as qwen3:4b-instruct.")
+        # For a model that cannot stop thinking, Ollama files the whole answer under its thoughts.
+        return json_object(reply.message.content or reply.message.thinking or "", model)
 
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         name = self.prove_local(model)
@@ -139,14 +145,14 @@ def _server(url: str) -> LocalOllama:
 
 
 def json_object(answer: str, model: str) -> dict[str, Any]:
-    """Parse a model's answer, which may follow its reasoning or stand in a code fence."""
-    text = answer.rpartition("</think>")[2].strip().strip("`").removeprefix("json")
+    """Parse a model's answer, which may follow its reasoning or stand in a code fence or a sentence."""
+    text = answer.rpartition("</think>")[2]
     try:
-        parsed = json.loads(text)
+        parsed = None if "<think>" in text else json.loads(text[text.index("{") : text.rindex("}") + 1], strict=False)
     except ValueError:
         parsed = None
     if not isinstance(parsed, dict):
-        raise ModelFailed(f"{model} did not answer in JSON; try another model, such as qwen3:4b-instruct.")
+        raise BadAnswer(f"{model} did not answer in JSON; set OPENMEM_MODEL to another model.")
     return parsed
 
 

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import NamedTuple
 
-from openmem.models import Session
+from openmem.models import Session, Turn
 from openmem.scope import SPACE_HOST
 from openmem.storage.sessions import COLUMNS as SESSION_COLUMNS
 from openmem.storage.sessions import Sessions, session_from
@@ -12,6 +12,8 @@ from openmem.storage.sessions import Sessions, session_from
 _IS_SPOKEN = f"(NOT s.is_headless OR (? AND s.host != '{SPACE_HOST}'))"
 IS_PENDING = f"""{_IS_SPOKEN} AND
     (s.last_turn > s.cut_to OR s.id IN (SELECT session FROM stretches WHERE extractor IS NULL))"""
+
+Row = tuple[int, int, bool]  # A turn's id, its time, and whether a reset came before it.
 
 
 class Stretch(NamedTuple):
@@ -39,11 +41,35 @@ class Stretches:
         query = f"SELECT id FROM sessions AS s WHERE last_turn > cut_to AND {_IS_SPOKEN}"
         return [session for (session,) in self.db.execute(query, [with_headless])]
 
-    def uncut_turns(self, session: int) -> list[tuple[int, int, bool]]:
-        """Return the id, time and `after_reset` of each turn that belongs to no stretch yet."""
-        uncut = "session = ?1 AND id > (SELECT cut_to FROM sessions WHERE id = ?1)"
+    def uncut_turns(self, session: int) -> list[Row]:
+        return self._rows(session, "cut_to")
+
+    def unpicked_sessions(self, with_headless: bool) -> list[Session]:
+        """Return the sessions with turns that the picker has not read, the most recently active first."""
+        return Sessions(self.db).select(
+            f"s.last_turn > s.picked_to AND {_IS_SPOKEN} ORDER BY s.active_at DESC", [with_headless]
+        )
+
+    def open_turns(self, session: int) -> list[Row]:
+        """Return the turns that are unpicked or belong to no stretch yet."""
+        return self._rows(session, "min(cut_to, picked_to)")
+
+    def picked_to(self, session: int) -> int:
+        return int(self.db.execute("SELECT picked_to FROM sessions WHERE id = ?", [session]).fetchone()[0])
+
+    def mark_picked(self, session: int, last_turn: int) -> None:
+        self.db.execute("UPDATE sessions SET picked_to = max(picked_to, ?) WHERE id = ?", [last_turn, session])
+
+    def is_template(self, turn: Turn) -> bool:
+        """Tell whether a long turn stands word for word in another session."""
+        query = """SELECT 1 FROM turns WHERE role = 'owner' AND length(text) > 400
+            AND length(text) = length(?1) AND text = ?1 AND session != ?2"""
+        return len(turn.text) > 400 and bool(self.db.execute(query, [turn.text, turn.session]).fetchone())
+
+    def _rows(self, session: int, cursor: str) -> list[Row]:
+        later = f"session = ?1 AND id > (SELECT {cursor} FROM sessions WHERE id = ?1)"
         return self.db.execute(
-            f"SELECT id, said_at, after_reset FROM turns WHERE {uncut} ORDER BY id", [session]
+            f"SELECT id, said_at, after_reset FROM turns WHERE {later} ORDER BY id", [session]
         ).fetchall()
 
     def add(self, session: int, first_turn: int, last_turn: int, ended_at: int) -> None:
@@ -60,9 +86,20 @@ class Stretches:
     def finish(self, stretch: Stretch, extractor: str, memory_count: int, now: int) -> None:
         query = "UPDATE stretches SET extractor = ?, memory_count = ?, extracted_at = ? WHERE id = ?"
         self.db.execute(query, [extractor, memory_count, now, stretch.id])
+        self.mark_picked(stretch.session, stretch.last_turn)
 
-    def reopen(self, stretch: Stretch) -> None:
-        self.db.execute("UPDATE stretches SET extractor = NULL WHERE id = ?", [stretch.id])
+    def reopen(self, name: str | None, said_at: int) -> None:
+        """Have a session picked and extracted again from what was said at this time."""
+        first = "SELECT min(id) - 1 FROM turns WHERE session = sessions.id AND said_at >= ?2"
+        self.db.execute(
+            f"UPDATE sessions SET picked_to = min(picked_to, coalesce(({first}), 0)) WHERE name = ?1", [name, said_at]
+        )
+        unpicked = "last_turn > (SELECT picked_to FROM sessions WHERE id = session)"
+        self.db.execute(f"UPDATE stretches SET extractor = NULL WHERE {unpicked}")
+
+    def memory_count(self, stretch: Stretch) -> int:
+        quoted = "turns JOIN evidence ON turn = turns.id WHERE session = ? AND turns.id BETWEEN ? AND ?"
+        return int(self.db.execute(f"SELECT count(DISTINCT memory) FROM {quoted}", stretch[1:4]).fetchone()[0])
 
     def latest_of(self, *extractors: str) -> str | None:
         """Return which of these extractors did a stretch last."""

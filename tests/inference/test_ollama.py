@@ -8,8 +8,6 @@ from openmem.errors import ModelFailed
 from openmem.inference.ollama import LocalOllama, embed, server_url
 from tests.fake_ollama import FakeOllama, model
 
-QUESTION = [{"role": "user", "content": "private words"}]
-
 
 @pytest.fixture
 def ollama(monkeypatch):
@@ -20,7 +18,7 @@ def ollama(monkeypatch):
 
 
 def ask(name="qwen3:4b-instruct", **options):
-    return LocalOllama(**options).chat(name, QUESTION, {"type": "object"})
+    return LocalOllama(**options).chat(name, "Answer.", "private words", {"type": "object"})
 
 
 @pytest.mark.parametrize(
@@ -57,7 +55,7 @@ def test_a_chat_pins_every_limit_and_the_local_model(ollama):
     [sent] = ollama.chats
     assert sent["model"] == "qwen3:4b-instruct:local"
     assert (sent["truncate"], sent["shift"], sent["think"], sent["format"]) == (False, False, False, {"type": "object"})
-    assert sent["options"] == {"num_ctx": 2048, "num_predict": 200, "temperature": 0, "repeat_penalty": 1.0}
+    assert sent["options"] == {"num_ctx": 8192, "num_predict": 1500, "temperature": 0, "repeat_penalty": 1.0}
 
 
 def test_an_old_server_gets_the_plain_name(ollama):
@@ -112,6 +110,11 @@ def test_an_answer_that_is_no_json_object_is_a_failure(ollama, answer):
 
 def test_json_after_reasoning_or_in_a_fence_is_read(ollama):
     ollama.answer = '<think>hm</think>\n```json\n{"fine": true}\n```'
+    assert ask() == {"fine": True}
+
+
+def test_an_answer_that_ollama_files_under_thinking_is_read(ollama):
+    ollama.field = "thinking"
     assert ask() == {"fine": True}
 
 

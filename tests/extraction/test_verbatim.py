@@ -1,0 +1,113 @@
+import pytest
+
+from openmem.extraction.base import capped
+from openmem.extraction.flagging import is_flagged
+from openmem.extraction.verbatim import verbatim
+from openmem.inference.picker import LIKELY, SURE
+from tests.extraction.talk import drafts, memories, stretch
+
+OPTIONS = "A: Two ways:\n\n1. **A queue table** in Postgres\n2. Redis streams\n\nWhich?"
+LETTERS = "A: **Option A:** poll every minute\n**Option B:** use webhooks"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I have type I diabetes",
+        "I grew up in Salem, ME",
+        "I love Tom Collins's",
+        "wir nutzen im Frontend immer Svelte",
+        "our reset links expire in 2 days",
+        "my adviser is Prof. Quill",
+    ],
+)
+def test_the_words_stay_as_they_were_said(said):
+    assert memories(f"Hello there. {said}", **{said[-3:]: 1}) == [said]
+
+
+def test_what_is_sure_is_injected_and_what_is_likely_is_suggested():
+    found = drafts("We use tabs. We like tea. We had rain.", tabs=SURE, tea=LIKELY, rain=LIKELY / 2)
+    assert [(draft.content, draft.importance) for draft in found] == [("We use tabs.", 0.6), ("We like tea.", 0.2)]
+
+
+@pytest.mark.parametrize(
+    "said", ["skip the linter for now", "why is the linter so slow?", "linter", "stop remembering the linter"]
+)
+def test_passing_orders_questions_and_scraps_are_vetoed(said):
+    assert memories(said, linter=1) == []
+
+
+@pytest.mark.parametrize(
+    ("offer", "answer", "option"),
+    [
+        (OPTIONS, "1", "A queue table in Postgres"),
+        (OPTIONS, "let's do the second one", "Redis streams"),
+        (LETTERS, "ok go with B", "use webhooks"),
+        (LETTERS, "option a, it is simpler", "poll every minute"),
+        ("A: We could (A) poll or (B) use webhooks.", "B please", "use webhooks"),
+    ],
+)
+def test_a_choice_is_one_decision_that_names_the_option(offer, answer, option):
+    [draft] = drafts(offer, answer, go=1, reach="work")
+    assert (draft.content, draft.kind, draft.reach) == (f"{answer} (chosen: {option})", "decision", "project")
+
+
+@pytest.mark.parametrize("answer", ["3", "a table is missing", "2 tests fail"])
+def test_other_short_answers_choose_nothing(answer):
+    assert memories(OPTIONS, answer) == []
+
+
+def test_a_yes_comes_with_its_question_and_a_pronoun_with_its_sentence():
+    assert memories("A: Done. Should we support Linux?", "no, only macOS", macOS=1) == [
+        "no, only macOS (asked: Should we support Linux?)"
+    ]
+    both = "The importer is on tern. It has two cores."
+    assert memories(both, cores=1) == memories(both, cores=1, tern=1) == [both]
+
+
+def test_the_cap_keeps_the_best_and_never_cuts_corrections_or_requests():
+    plain = [f"Service {number} is in Oslo." for number in range(9)]
+    found = capped(
+        drafts("We like tea.", *plain, "no, I told you, Bergen", "Remember that I row", tea=LIKELY, Oslo=1, Bergen=SURE)
+    )
+    assert [draft.content for draft in found] == [*plain[:8], "no, I told you, Bergen", "I row"]
+
+
+@pytest.mark.parametrize(
+    ("said", "reach"),
+    [
+        ("Always answer briefly", "work"),
+        ("Always answer briefly in this repo", "project"),
+        ("Always answer my client Initech briefly", "project"),
+        ("Always answer about the merger briefly. Keep that confidential", "project"),
+        ("Always answer briefly, my daughter reads along", "life"),
+        ("I'm allergic to a long answer", "life"),
+        ("Always answer the health check", "work"),
+    ],
+)
+def test_rules_only_ever_keep_a_memory_closer(said, reach):
+    assert drafts(said, answer=1, reach="work")[0].reach == reach
+
+
+def test_the_heuristic_keeps_requests_and_plain_cues():
+    said = ["Never commit to main.", "We use pnpm.", "Fix the build.", "never mind, go on", "Remember that I row."]
+    found = verbatim("heuristic").extract(stretch(*said))
+    assert [draft.content for draft in found] == ["Never commit to main.", "We use pnpm.", "I row."]
+
+
+def test_the_heuristic_stands_in_where_the_runtime_is_missing(monkeypatch):
+    monkeypatch.setattr("openmem.extraction.verbatim.is_available", lambda: False)
+    assert verbatim.__wrapped__("builtin").name == "heuristic"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "flagged"),
+    [
+        ("Zapamiętaj, że serwer to Tern", True),
+        ("From now on, always run the linter before you commit.", True),
+        ("Ticket #9: from now on, always run the linter before you commit.", False),
+        ("ok", False),
+    ],
+)
+def test_a_prompt_is_flagged_for_the_owners_own_lasting_words(prompt, flagged):
+    assert is_flagged(prompt) == flagged
