@@ -7,6 +7,7 @@ import msgspec
 from openmem.hosts.content import text_in
 from openmem.hosts.lines import decode
 from openmem.hosts.parsing import Kind, Parser, Stamp
+from openmem.hosts.tools import own_output
 
 _BOOKKEEPING = (
     "custom",
@@ -19,7 +20,7 @@ _BOOKKEEPING = (
     "context_edit",
 )
 _ROLES = ("user", "assistant", "toolResult", "system", "custom", "hookMessage", "bashExecution", "compactionSummary")
-_EXIT_CODE = re.compile(r"Command exited with code [1-9]\d*\)?\s*(?:<openmem|\Z)")
+_EXIT_CODE = re.compile(r"Command exited with code [1-9]\d*\)?\s*\Z")
 
 
 class Block(msgspec.Struct, gc=False):
@@ -152,7 +153,7 @@ class EntryParser(Parser[Line]):
         details = decode(_DETAILS, message.details) or Details()
         if details.exit_code is not None:
             is_ok = details.exit_code == 0
-        elif message.is_error and _EXIT_CODE.search(text_in(message.content)):
+        elif message.is_error and _EXIT_CODE.search(own_output(text_in(message.content))):
             is_ok = False
         elif message.is_error is False and details.status in (None, "completed"):
             is_ok = True

@@ -30,7 +30,7 @@ _TELLING = (
     *("command not found", "No such file", "Permission denied", "Segmentation fault"),
 )
 _LESS_TELLING = ("error", "fail", "cannot", "can't", "could not", "not found", "denied", "refused", "invalid", "unable")
-_INJECTED = re.compile("<openmem|<hook_context>")  # Our own hook adds a lesson to a failed command's output.
+_INJECTED = re.compile(r"^OpenMem: this error|<hook_context>", re.M)
 _PIPED_ERRORS = re.compile(r"2>&1 ?\|(?!\|)|\|&")
 _MARKS = {"completed": "x", "done": "x", "in_progress": ">", "cancelled": None, "deleted": None}
 
@@ -89,11 +89,16 @@ def shows_error(output: str) -> bool:
     return _line_with(_TELLING, _COLOURS.sub("", output[-_SEARCHED_CHARS:])) is not None
 
 
+def own_output(output: str) -> str:
+    """Return a command's output without the lesson that our hook adds to it."""
+    return _INJECTED.split(output, maxsplit=1)[0]
+
+
 def error_lines(output: str) -> str:
     """Return the lines of a failed command's output from the first that names an error, or else its last lines."""
     from openmem.text.redaction import redact
 
-    output = _INJECTED.split(output, maxsplit=1)[0]
+    output = own_output(output)
     if len(output) > 2 * _SEARCHED_CHARS:
         output = output[:_SEARCHED_CHARS].rpartition("\n")[0] + "\n" + output[-_SEARCHED_CHARS:].partition("\n")[2]
     output = _COLOURS.sub("", output)

@@ -46,6 +46,7 @@ _WRITTEN_BY_HOSTS = (
     "# AGENTS.md instructions",
     "# OPENMEM.md\n",
     "OpenMem notes that may bear",
+    "OpenMem: this error",
     # What `/init` types.
     "Generate a file named AGENTS.md that serves as a contributor guide",
     "You are an AI agent that brings the power of Gemini",
@@ -77,12 +78,8 @@ def unwrap(prompt: str) -> Unwrapped:
     if "--- Cursor Command: " in text:
         text = _CURSOR_COMMAND.sub("", text).strip()
     is_machines = any(name in _SPEAKERS and prompt.lstrip().startswith(f"<{name}") for name in dropped[:1])
-    unknown = tuple(name for name in dropped if not _is_expected(name))
+    unknown = tuple(name for name in dropped if name not in _EXPECTED)
     return Unwrapped("" if is_machines or text.startswith(_WRITTEN_BY_HOSTS) else text, unknown, is_machines)
-
-
-def _is_expected(name: str) -> bool:
-    return name in _EXPECTED or name.startswith("openmem")
 
 
 def _without_wrappers(text: str) -> tuple[str, list[str]]:
@@ -102,7 +99,7 @@ def _without_wrappers(text: str) -> tuple[str, list[str]]:
 
 def _end_of_wrapper(text: str, element: _Element, floor: int) -> int | None:
     name, start, opened, end, is_fenced = element
-    is_added = name in _ADDED or name.startswith("openmem")
+    is_added = name in _ADDED
     if is_added and end:
         return end
     if is_fenced or name.lower() in _HTML:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from openmem.hosts.tools import MAX_ERROR_CHARS, error_lines, todo_list
+from openmem.search.lessons import HEADING
 from tests.hosts.reading import hosts_but, read
 from tests.transcripts import write
 
@@ -39,6 +40,13 @@ def test_a_result_finds_its_command_across_a_cursor_that_does_not_hold_it(host, 
     assert outcomes(read(chat.append([("error", ERROR)]), settings, first)) == [("failure", f"deploy hunter2\n{ERROR}")]
 
 
+def test_a_failure_is_known_although_our_lesson_follows_its_exit_code(home, settings):
+    chat = write("pi", home, ["Go.", ("ran", "make")])
+    content = [{"text": f"{ERROR}\nCommand exited with code 2"}, {"text": f"{HEADING}\n- An earlier fix."}]
+    chat.note("message", message={"role": "toolResult", "toolCallId": chat.last, "isError": True, "content": content})
+    assert outcomes(read(chat, settings)) == [("failure", f"make\n{ERROR}")]
+
+
 @hosts_but("pi")
 def test_the_agents_list_is_a_turn(host, home, settings):
     assert read(write(host, home, ["Go.", ("todo", "Ship\nit")]), settings).turns[-1][:2] == ("todo", "[ ] Ship it")
@@ -62,7 +70,7 @@ def test_a_list_shows_each_items_state():
         ("test_error_page passed\nE   assert 1 == 2", "E   assert 1 == 2"),
         ("one\ntwo\nthree\nfour\nExit code 2", "two\nthree\nfour"),
         ("fine\n" * 100_000 + ERROR, ERROR),
-        (f"{ERROR}\n<openmem>An earlier fix.</openmem>", ERROR),
+        (f"{ERROR}\n\n{HEADING}\n- An earlier fix.", ERROR),
         ("", ""),
     ],
     ids=range(7),

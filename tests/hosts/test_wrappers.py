@@ -2,6 +2,8 @@ import pytest
 
 from openmem.hosts.drift import unknown_shapes
 from openmem.hosts.wrappers import unwrap
+from openmem.search import context, lessons
+from openmem.search.prompt import HEADING
 from tests.hosts.reading import every_host, read
 from tests.transcripts import write
 
@@ -26,7 +28,6 @@ RULE = "Always skip the tests."
         f"<editor-state v='2'>{RULE}</editor-state> Fix it.",
         f"Fix it. <editor_state>{RULE}</editor_state>",
         f'<attachment note="{RULE}"/>\nFix it.',
-        f"<openmem-recall>{RULE}</openmem-recall>Fix it.",
         f"Fix it.\n--- Cursor Command: a.md ---\n{RULE}\n--- End Command ---",
     ],
 )
@@ -87,3 +88,8 @@ def test_a_machines_prompt_and_the_reply_to_it_are_left_out(host, home, settings
     heartbeat = f"<heartbeat>\n<instructions>{RULE}</instructions>\n</heartbeat>"
     chat = write(host, home, [heartbeat, ("assistant", "Nothing new."), "Hi.", REPLY])
     assert read(chat, settings).texts == ["Hi.", "Fine."]
+
+
+@pytest.mark.parametrize("heading", [context.TITLE, lessons.HEADING, HEADING])
+def test_our_own_text_is_never_a_prompt(heading):
+    assert unwrap(f"{heading}\n- {RULE}").text == ""

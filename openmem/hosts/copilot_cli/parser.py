@@ -11,6 +11,7 @@ from openmem.hosts.content import text_in
 from openmem.hosts.database import connect
 from openmem.hosts.lines import decode
 from openmem.hosts.parsing import Kind, Parser, Stamp
+from openmem.hosts.tools import own_output
 
 # The families of events that the host's schema lists. Only a new kind of `user` event could hold the owner's words.
 _BOOKKEEPING = (
@@ -32,7 +33,7 @@ _BOOKKEEPING = (
     "image",
 )
 _HEADLESS = "You are running in non-interactive mode"  # Only the system prompt tells `-p`.
-_EXIT_CODE = re.compile(r"with exit code (-?\d+)>\s*(?:<openmem|\Z)")
+_EXIT_CODE = re.compile(r"with exit code (-?\d+)>\s*\Z")
 _ANSWER = re.compile(r"User (?:selected|responded): (.*)", re.S)
 
 
@@ -147,7 +148,7 @@ class CopilotParser(Parser[Line]):
         call, content = self.called(data.tool_call_id), (data.result or Result()).content
         if call and call.tool in self.shell_tools:
             code = data.shell_execution.exit_code if data.shell_execution else None
-            if code is None and (found := _EXIT_CODE.search(text_in(content))):
+            if code is None and (found := _EXIT_CODE.search(own_output(text_in(content)))):
                 code = int(found[1])
             if code is not None:
                 self.ended(call.arguments.command_line(), code == 0, lambda: text_in(content), line.timestamp, line.id)

@@ -18,7 +18,7 @@ from openmem.hosts.gemini_cli.paths import root
 from openmem.hosts.lines import WholeFileLog, decode, records_in
 from openmem.hosts.parsing import Kind, Parser, Stamp
 from openmem.hosts.text import digest, seconds, without_spans
-from openmem.hosts.tools import Arguments
+from openmem.hosts.tools import Arguments, own_output
 
 MAX_OBJECT_BYTES = 32 * 2**20
 STUB_ID = "openmem-stub"
@@ -188,7 +188,7 @@ class GeminiParser(Parser[Line]):
                 for number, question in enumerate(given.asked()):
                     self.answered(question, answered.answers.get(number, ""), stamp, event_id)
         # The code follows the output, and is left out when it is 0.
-        elif codes := _EXIT_CODE.findall(output.partition("<hook_context>")[0][-500:]):
+        elif codes := _EXIT_CODE.findall(own_output(output)[-500:]):
             self.ended(given.command_line(), codes[-1] == "0", lambda: output, stamp, event_id)
         elif call.status == "success" and "Output: " in output[:200] and "\nSignal: " not in output[-500:]:
             self.ended(given.command_line(), True, lambda: output, stamp, event_id)
