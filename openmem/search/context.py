@@ -51,11 +51,7 @@ def _choose(store: Store, where: Filter, limit: int) -> list[Memory]:
     chosen = []
     for top, is_own, count in ((own, True, places), (others, False, limit - places)):
         pinned = [memory for memory in top if memory.importance >= PINNED]
-        newest = (
-            injectable(store.memories, where, "recent", min(NEWEST, count // 3), is_own)
-            if top[count:] or count == limit
-            else []
-        )
+        newest = injectable(store.memories, where, "recent", min(NEWEST, count // 3, len(top)), is_own)
         part = list(dict.fromkeys([*pinned, *newest, *top]))[:count]
         chosen += sorted(part, key=lambda memory: (-memory.importance, -memory.said_at, -memory.id))
     return chosen

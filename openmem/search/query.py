@@ -60,7 +60,7 @@ def all_terms(text: str) -> list[Term]:
             expression = f'({expression} OR "{" ".join(parts)}")'
         terms.setdefault(word.lower(), expression)
     for chunk in chunks:
-        if not chunk.isalnum() and chunk.isascii() and not {*"*+#'"} & {*chunk} and len(parts := words(chunk)) > 1:
+        if not chunk.isalnum() and chunk.isascii() and not {*"*+#'"} & {*chunk} and 1 < len(parts := words(chunk)) < 13:
             phrase = " ".join(parts).lower()
             terms.update({} if "dotnet" in phrase else {phrase: f'"{phrase}"'})
     language = language_of(text)

@@ -4,7 +4,7 @@ from openmem.models import Turn
 from openmem.scope import Filter
 from openmem.search.commands import commands_for
 from openmem.search.conversation import Ranking, rank_turns
-from openmem.search.finder import Finder
+from openmem.search.finder import Candidate, Finder
 from openmem.search.lessons import find_lesson, lesson_lines, own_work
 from openmem.search.outdated import outdated_marks
 from openmem.search.periods import period_in
@@ -57,7 +57,7 @@ def _found(finder: Finder, query: str, where: Filter, max_chars: int) -> str:
     found = finder.rank(query, where, count // 2 + 1)
     lines = [memory_line(candidate.memory) for candidate in found]
     least = CLOSE_TO_BEST * max((candidate.relevance for candidate in found), default=0)
-    best = [line for line, candidate in zip(lines, found, strict=True) if candidate.relevance >= least]
+    best = [line for line, candidate in zip(lines, found, strict=True) if _leads(candidate, least)]
     longest = min(max_chars, max(max_chars // 2, 5 * SHORT_LINE))
     first = _fitting(best, int(max_chars * MEMORIES_PART)) or [cut(line, longest) for line in best[:1]]
     room = max_chars + 1 - _size(first)
@@ -68,6 +68,12 @@ def _found(finder: Finder, query: str, where: Filter, max_chars: int) -> str:
     excerpts = _excerpts(finder.store, turns, marks, ranking, room)
     others = _fitting([line for line in lines if line not in first], max_chars + 1 - _size(first) - _size(excerpts))
     return "\n".join([*first, *others, *excerpts])
+
+
+def _leads(candidate: Candidate, least: float) -> bool:
+    """An extracted suggestion says no more than the turn that it came from, which the excerpts can show."""
+    memory = candidate.memory
+    return candidate.relevance >= least and not (memory.is_suggestion and memory.source.startswith("extracted"))
 
 
 def _excerpts(store: Store, turns: list[Turn], marks: dict[int, str], ranking: Ranking, room: int) -> list[str]:

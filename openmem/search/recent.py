@@ -52,16 +52,17 @@ def work_in(store: Store, session: Session, where: Filter) -> Work | None:
     if not prompts:
         return None
     telling = [turn for turn in prompts if len(turn.text.encode()) >= SLIGHT] or prompts
-    later = [turn for turn in dict.fromkeys([*telling[-2:], prompts[-1]]) if turn.text != telling[0].text]
-    later = list({turn.text: turn for turn in later}.values())[-2:]
+    _, *later = dict.fromkeys(turn.text for turn in [telling[0], *telling[-2:], prompts[-1]])
     edited = (turn.text.removeprefix("edited ") for turn in reversed(turns) if _is_edit(turn))
-    todo = next((turn.text for turn in reversed(turns) if turn.role == "todo"), "")
+    # The host keeps its list over a pause, but not over a reset.
+    lists = turns_backwards(store.db, session.id, where, ("todo",))
+    todo = next((turn.text for turn in islice(lists, 1) if turn.id > turns[0].id or not turns[0].after_reset), "")
     return Work(
         session=session,
         ended_at=turns[-1].said_at,
         last_turn=next(turn.id for turn in reversed(turns) if turn.role in ("owner", "assistant")),
         asked=opening(telling[0].text, ASKED_CHARS),
-        last_asked=" Then: ".join(opening(turn.text, ASKED_CHARS) for turn in later),
+        last_asked=" Then: ".join(opening(text, ASKED_CHARS) for text in later[-2:]),
         ended=_closing_words(turns),
         files=list(dict.fromkeys(short_path(path, session) for path in edited)),
         open=[one_line(item) for item in re.findall(r"(?m)^\[[ >]\] (.+)", todo)],
@@ -119,7 +120,7 @@ def _last_sitting(store: Store, session: Session, where: Filter) -> list[Turn]:
     """Return the turns since the last reset or long pause that real work followed, in the order said."""
     turns: list[Turn] = []
     has_request = False
-    for turn in turns_backwards(store.db, session.id, where, ("owner", "assistant", "action", "todo")):
+    for turn in turns_backwards(store.db, session.id, where, ("owner", "assistant", "action")):
         if has_request and (turns[-1].after_reset or turns[-1].said_at - turn.said_at > PAUSE):
             break
         if len(turns) >= TURNS_READ:  # Of a long sitting's start, only the prompts matter.
@@ -141,7 +142,7 @@ def _closing_words(turns: list[Turn]) -> str:
             if sum(map(len, replies)) >= BRIEF or len(replies) == 3:
                 break
         is_last_of_reply = turn.role == "owner" or (is_last_of_reply and turn.role != "assistant")
-    unanswered = next(turn.role for turn in reversed(turns) if turn.role != "todo") == "owner"
+    unanswered = turns[-1].role == "owner"
     return ("(before the last prompt) " if unanswered and replies else "") + " … ".join(filter(None, replies))
 
 

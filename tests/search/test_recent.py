@@ -71,6 +71,7 @@ def test_a_resumed_session_tells_its_last_sitting(store, settings, work):
     work(("owner", "Now translate the checkout page."), name="long", at=last.said_at + 20 * HOUR)
     (now,), (then,) = (recent_work(store, settings, Filter(until=end)) for end in (None, last.said_at + 1))
     assert (now.asked, now.files, then.asked) == ("Now translate the checkout page.", [], FRIDAY[0][1])
+    assert now.open == ["Call the gateway", "Mend two tests"]
 
 
 @pytest.mark.parametrize(
