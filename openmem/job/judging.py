@@ -1,5 +1,7 @@
 """The step that judges the owner's turns against the memories that were said before them."""
 
+from collections.abc import Collection
+
 from openmem.errors import ModelFailed
 from openmem.inference.encoder import is_available
 from openmem.job.state import Job
@@ -8,14 +10,15 @@ from openmem.storage.judged import unjudged
 MOST_ROUNDS = 10
 
 
-def judge_turns(job: Job) -> None:
+def judge_turns(job: Job, sessions: Collection[int] | None = None) -> None:
     """A change makes a new memory, which a later turn may change again, so this goes round until all is judged."""
     try:
         for _ in range(MOST_ROUNDS if is_available() else 0):
-            if not (pending := unjudged(job.store.db, job.settings.extract_headless)):
+            pending = unjudged(job.store.db, job.settings.extract_headless)
+            if not (pending := [behind for behind in pending if sessions is None or behind.session in sessions]):
                 return
             from openmem.job.updating import update_memories
 
-            update_memories(job, pending)
+            update_memories(job, pending, is_brief=sessions is not None)
     except ModelFailed as error:
         job.report.failures.append(str(error))

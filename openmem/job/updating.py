@@ -20,10 +20,15 @@ PAIRS_A_TURN = 3
 PAIRS_A_ROUND = 300
 TURNS_A_PAIR = 10
 BATCH = 64
+BRIEF_SECONDS = 1  # For embedding at the end of a turn. The newest turns go first.
 
 
-def update_memories(job: Job, pending: list[Unjudged]) -> None:
-    by_turn = list(_bearings(job, pending))
+def update_memories(job: Job, pending: list[Unjudged], is_brief: bool) -> None:
+    due = [one for one in pending if one.last_memory and (one.last_turn > one.turn or one.follows_new_memory)]
+    if due:
+        seconds = BRIEF_SECONDS if is_brief else None if job.options.force else 60 * job.settings.model_minutes
+        job.finder.fill(seconds, job.progress)
+    by_turn = list(_bearings(job, due))
     allowance = PAIRS_A_ROUND + len(by_turn) // TURNS_A_PAIR
     bearings = nlargest(allowance, (found for of_turn in by_turn for found in of_turn), key=_strength)
     bearings.sort(key=lambda found: (found.turn.said_at, found.turn.id))
@@ -54,10 +59,7 @@ def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
     """Yield the strongest bearings of each turn that has any memory still to be judged against."""
     by_project = defaultdict(list)
     for behind in pending:
-        if behind.last_memory and (behind.last_turn > behind.turn or behind.follows_new_memory):
-            by_project[job.store.sessions.get(behind.session).project].append(behind)
-    if by_project:
-        job.finder.fill(None if job.options.force else 60 * job.settings.model_minutes, job.progress)
+        by_project[job.store.sessions.get(behind.session).project].append(behind)
     for project, sessions in by_project.items():
         if job.settings.excludes_project(project):
             continue

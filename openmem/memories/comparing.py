@@ -18,22 +18,23 @@ IN_DOUBT = Judgement(same=0, replaces=DOUBTFUL, ends=0, both=1 - DOUBTFUL)
 LONGEST_JUDGED = 400  # The judge reads only the start of a longer memory, which says more than one thing anyway.
 REMEMBERED = 4_096
 
-_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
-_ONE_OF_MANY = re.compile(r"(?i)\b(?:supports?|also|too|another|accepts?|allows?|spent|paid|bought)\b|[也还]")
-_PASSING = re.compile(r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时")
+_NUMBER = r"\d+(?:[.,:/-]\d+)*"
+_ONE_OF_MANY = r"(?i)\b(?:supports?|also|too|another|accepts?|allows?|spent|paid|bought)\b|[也还]"
+_PASSING = r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时"
 # What a fingerprint drops, though it carries meaning.
-_SIGN = re.compile(r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)")
-_IS, _HAS = re.compile(r"(?i)\b(?:am|is|are)\b|['’]m\b"), re.compile(r"(?i)\b(?:has|have)\b")
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+|[\u3400-\u9fff]")
+_SIGN = r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)"
+_IS = r"(?i)\b(?:am|is|are)\b|['’]m\b"
+_HAS = r"(?i)\b(?:has|have)\b"
+_NAME = r"(?<=[\w,] )[A-Z][a-z]+|[\u3400-\u9fff]"
 _judged: dict[Pair, Judgement] = {}  # What was judged before a transaction is not judged again inside it.
 
 
 def are_same(first: str, second: str) -> bool:
     """Whether two texts have the same words. This loads no model."""
     first, second = without_past(first), without_past(second)
-    if fingerprint(first) != fingerprint(second) or _SIGN.findall(first) != _SIGN.findall(second):
+    if fingerprint(first) != fingerprint(second) or re.findall(_SIGN, first) != re.findall(_SIGN, second):
         return False
-    return {(bool(_IS.search(text)), bool(_HAS.search(text))) for text in (first, second)} != {
+    return {(bool(re.search(_IS, text)), bool(re.search(_HAS, text))) for text in (first, second)} != {
         (True, False),
         (False, True),
     }
@@ -73,7 +74,7 @@ def compare(earlier: str, later: str) -> Judgement:
 
 def vetoed(judgement: Judgement, later: str) -> Judgement:
     """Words about this one time can at most raise a doubt."""
-    is_passing = judgement.outdated > IN_DOUBT.outdated and _PASSING.search(without_past(later))
+    is_passing = judgement.outdated > IN_DOUBT.outdated and re.search(_PASSING, without_past(later))
     return IN_DOUBT if is_passing else judgement
 
 
@@ -86,21 +87,23 @@ def _names_more(earlier: str, later: str) -> bool:
     """Whether the later text has a name or a number that merging it into the earlier would lose."""
     known = without_past(earlier).lower()
     has_new_number = not _numbers(later) <= _numbers(known) and bool(_numbers(known))
-    return has_new_number or any(name.lower() not in known for name in _NAME.findall(re.sub("User|用户", "", later)))
+    return has_new_number or any(
+        name.lower() not in known for name in re.findall(_NAME, re.sub("User|用户", "", later))
+    )
 
 
 def _numbers(text: str) -> set[str]:
     """Return the numbers, with times of day on one clock: 3pm and 15:00 are both 3."""
-    return set(_NUMBER.findall(re.sub(r"\b(\d\d?):00\b", lambda time: str(int(time[1]) % 12 or 12), text)))
+    return set(re.findall(_NUMBER, re.sub(r"\b(\d\d?):00\b", lambda time: str(int(time[1]) % 12 or 12), text)))
 
 
 def _has_new_number(earlier: str, later: str) -> bool:
     """Whether one value differs, and nothing else. An early number names the subject, as in "Room 4 is cold"."""
-    old, new = list(_NUMBER.finditer(earlier)), _NUMBER.findall(later)
+    old, new = list(re.finditer(_NUMBER, earlier)), re.findall(_NUMBER, later)
     changed = [was for was, now in zip(old, new, strict=False) if was[0] != now]
     return (
         len(changed) == 1
-        and are_same(_NUMBER.sub("0", earlier), _NUMBER.sub("0", later))
+        and are_same(re.sub(_NUMBER, "0", earlier), re.sub(_NUMBER, "0", later))
         and len(stems(earlier[: changed[0].start()])) >= 2
-        and not _ONE_OF_MANY.search(later)
+        and not re.search(_ONE_OF_MANY, later)
     )

@@ -10,19 +10,17 @@ EVENT_DAYS = 90
 MINOR_DAYS = 180
 MINOR_IMPORTANCE = 0.4
 FURTHEST_AHEAD = 300 * DAY  # A date without a year that lies further ahead was probably meant as a recent one.
-_MAY_NAME_A_DAY = re.compile(r"\d")
-_LASTING = re.compile(
-    r"""(?ix)\b(?:every|each|always|never|annual\w*|yearly|birthday|b-?day|born|anniversary|since|as\ of|after|effective
-    |start(?:s|ing)?|from(?!.{1,20}(?:\ to\ |until|till|[-–]))|onwards?|was|were|had|did
+_MAY_NAME_A_DAY = r"\d"
+_LASTING = r"""(?ix)\b(?:every|each|always|never|annual\w*|yearly|birthday|b-?day|born|anniversary|since|as\ of|after
+    |effective|start(?:s|ing)?|from(?!.{1,20}(?:\ to\ |until|till|[-–]))|onwards?|was|were|had|did
     |[a-z]{2,}(?<!book|edul|lann|firm)(?<!e)ed(?!\ to\b)
     |geburtstag|seit|ab|jede[nrs]?|anniversaire|depuis|cumpleaños|desde|partir)\b|生日|每|以后|起"""
-)
 
 
 def expiry_of(memory: Memory) -> int | None:
     """Return when a memory is past that tells of something on a coming date, such as "dentist on jan 2"."""
     is_event, text = memory.category == "event", memory.content
-    if not is_event and (memory.category not in ("fact", "general") or not _MAY_NAME_A_DAY.search(text)):
+    if not is_event and (memory.category not in ("fact", "general") or not re.search(_MAY_NAME_A_DAY, text)):
         return None
     from openmem.text.dates import dates_in
 
@@ -30,14 +28,17 @@ def expiry_of(memory: Memory) -> int | None:
     for date in dates_in(text, memory.said_at, ahead=True):
         phrase = text[date.start : date.end]
         # "Tokens expire in 7 days" and "the retro is on Friday" hold at any time.
-        is_written = _MAY_NAME_A_DAY.search(phrase) and not phrase.lower().startswith("in ")
+        is_written = re.search(_MAY_NAME_A_DAY, phrase) and not phrase.lower().startswith("in ")
         is_near = date.since < memory.said_at + FURTHEST_AHEAD or re.search(r"\d{4}", phrase)
         if is_near and (date.until if is_event else date.since) > memory.said_at and (is_event or is_written):
             ends.append(date.until)
-    return max(ends) if ends and not _LASTING.search(text) else None
+    return max(ends) if ends and not re.search(_LASTING, text) else None
 
 
 def fade(store: Store, now: int) -> int:
+    for memory in store.memories.without_expiry(now - FURTHEST_AHEAD):  # Stored by an older version, or restored.
+        if expires_at := expiry_of(memory):
+            store.memories.update(memory, expires_at=expires_at)
     events = store.memories.unused_since("event", PINNED - 0.001, now - EVENT_DAYS * DAY)
     minor = store.memories.unused_since(None, MINOR_IMPORTANCE, now - MINOR_DAYS * DAY)
     stale = {memory for memory in events + minor if not _may_lie_ahead(memory.content, now)}

@@ -123,10 +123,7 @@ class Writer:
         """Remove the row, and return the other memories that quoted it. What it replaced stays history."""
         memories = self.store.memories
         # What the judge found is a turn's words, and a doubt that quotes a turn goes when the turn's words do.
-        doubted = (
-            [] if memory.source == JUDGED else memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
-        )
-        quoting = [self.amend(other, **_NO_DOUBT) for other in doubted]
+        quoting = [] if memory.source == JUDGED else self._drop_doubts_from(memory)
         later = memories.get(memory.superseded_by or 0)
         while later and quotes_as_past(later.content, memory.content):
             quoting.append(self.amend(later, content=without_past(later.content)))
@@ -155,7 +152,7 @@ class Writer:
             return kept
         if choice == "ended":
             return self.retire(kept)
-        if later := self._mentioned_in(memory.doubt):
+        if later := self.mentioned_in(memory.doubt):
             return self.inherit(later, self.supersede(kept, later))
         said = Evidence(memory.doubt, memory.doubted_at or 0, JUDGED, turn=memory.doubt_turn)
         if said.turn:
@@ -193,6 +190,7 @@ class Writer:
         """Retire a memory that should never have been, and bring back what it replaced."""
         for earlier in self.store.memories.replaced_by(memory.id):
             self.store.memories.update(earlier, superseded_by=memory.superseded_by)
+        self._drop_doubts_from(memory)
         self.retire(memory)
 
     def rewind(self, turns: list[int]) -> None:
@@ -226,10 +224,17 @@ class Writer:
             for text in texts
         )
 
-    def _mentioned_in(self, doubt: str) -> Memory | None:
+    def mentioned_in(self, doubt: str) -> Memory | None:
+        """Return the memory that raised this doubt, unless a turn alone did."""
         if doubt.startswith(_SEE) and (number := doubt.removeprefix(_SEE)).isdecimal():
             return self.store.memories.get(int(number))
         return next(self.store.memories.worded(doubt), None)
+
+    _mentioned_in = mentioned_in
+
+    def _drop_doubts_from(self, memory: Memory) -> list[Memory]:
+        doubted = self.store.memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
+        return [self.amend(other, **_NO_DOUBT) for other in doubted]
 
     def _strengthen(self, memory: Memory, again: Memory, agent: Agent | None) -> Memory:
         if is_guarded(memory, again, agent):

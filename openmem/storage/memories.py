@@ -185,6 +185,11 @@ class Memories:
         unused = "NOT faded AND importance <= ? AND max(said_at, coalesce(edited_at, 0), coalesce(accessed_at, 0)) < ?"
         return list(self.select(f"{condition} AND {unused}", [*values, most_important, since]))
 
+    def without_expiry(self, since: int) -> list[Memory]:
+        """Return the person's live memories, said since then, that have no expiry and that nobody has edited."""
+        untouched = "coalesce(m.superseded_by, m.expires_at, m.edited_at, m.space) IS NULL"
+        return list(self.select(f"{untouched} AND m.said_at >= ?", [since]))
+
     def bar(self, fingerprints: Iterable[str], now: int, project: str | None = None) -> None:
         rows = [(fingerprint, project or "", now) for fingerprint in fingerprints]
         self.db.executemany("REPLACE INTO forgotten VALUES (?, ?, ?)", rows)

@@ -109,6 +109,17 @@ def test_stale_memories_fade_from_the_injection_but_stay_in_the_store(mem):
     assert not said(mem, "The hallway bulb is dim.", now, session="t").memory.faded
 
 
+def test_a_dated_memory_that_was_stored_without_an_expiry_gets_one(mem):
+    now = int(time.time())
+    dentist = said(mem, time.strftime("dentist on %b %d", time.localtime(now - 3 * DAY)), now - 9 * DAY).memory
+    mem._store.memories.update(dentist, expires_at=None)
+    assert "dentist" in mem.context()
+
+    fade(mem._store, now)
+
+    assert "dentist" not in mem.context()
+
+
 def test_a_memory_added_to_a_project_is_not_absorbed_by_a_global_one(mem):
     mem.add("The cache listens on port 7000")
     assert mem.add("The cache listens on port 7000", project="shop").memory.project == "shop"
