@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from openmem.errors import ModelFailed
+from openmem.extraction.host_commands import PROGRAMS, ask_host, ask_openclaw
 from openmem.extraction.reading import Reader
 from openmem.extraction.rewriting import Rewriter
-from openmem.inference.host_commands import PROGRAMS, ask_host, ask_openclaw
 from openmem.inference.ollama import BadAnswer, LocalOllama, json_object
 from openmem.settings import Settings
 

@@ -4,10 +4,10 @@ import shutil
 
 from openmem.errors import OpenMemError
 from openmem.extraction.choose import RECOMMENDED, choose_model
+from openmem.extraction.host_commands import PROGRAMS
 from openmem.extraction.rewriting import Rewriter
 from openmem.extraction.verbatim import reaches_of, verbatim
 from openmem.inference.embedder import REPOSITORY, load_embedder
-from openmem.inference.host_commands import PROGRAMS
 from openmem.install.steps import Finding
 from openmem.settings import Settings
 from openmem.storage.store import Store

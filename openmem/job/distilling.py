@@ -6,9 +6,9 @@ from collections import Counter
 from openmem.errors import ModelFailed, OpenMemError
 from openmem.extraction.base import Dialogue
 from openmem.extraction.choose import RECOMMENDED, Model, choose_model
+from openmem.extraction.host_commands import Unavailable
 from openmem.extraction.reading import Reader
 from openmem.extraction.verbatim import verbatim
-from openmem.inference.host_commands import Unavailable
 from openmem.job.drafts import OWN_WORDS, dialogue_of, surviving
 from openmem.job.improving import bearing_on, reword, take_reading
 from openmem.job.state import Job

@@ -15,6 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from openmem.errors import ModelFailed
+from openmem.hosts.codex.paths import root as codex_root
+from openmem.hosts.gemini_cli.paths import root as gemini_root
+from openmem.hosts.unattended import EXTRACTING
 
 ANSWER_SECONDS = 300
 PROGRAMS = {"claude-code": "claude", "codex": "codex", "gemini-cli": "gemini"}
@@ -64,9 +67,7 @@ def _claude(folder: Path, instructions: str, question: str, model: str | None) -
 
 
 def _codex(folder: Path, instructions: str, question: str, model: str | None) -> str:
-    from openmem.hosts.codex.paths import root
-
-    config = _parsed(root() / "config.toml", tomllib.loads)
+    config = _parsed(codex_root() / "config.toml", tomllib.loads)
     # Another provider has other models, so there the person's own choice stands.
     entry = _codex_model(model or (config.get("model") if "model_provider" in config else None))
     files = {"model_instructions_file": instructions, "model_catalog_json": json.dumps({"models": [entry]})}
@@ -100,15 +101,13 @@ def _gemini(folder: Path, instructions: str, question: str, model: str | None) -
     """Gemini CLI always saves its session, so it gets a home of its own that shares only the login."""
     import json5
 
-    from openmem.hosts.gemini_cli.paths import root
-
     home, work = folder / ".gemini", folder / "work"
     for made in (home, work):
         made.mkdir()
     for pattern in ("*cred*", "google_accounts.json", "installation_id", ".env"):
-        for path in root().glob(pattern):
+        for path in gemini_root().glob(pattern):
             (home / path.name).symlink_to(path)
-    own = _parsed(root() / "settings.json", json5.loads)
+    own = _parsed(gemini_root() / "settings.json", json5.loads)
     settings: dict[str, Any] = {name: own[name] for name in ("security", "privacy", "general") if name in own}
     settings |= {"tools": {"core": []}, "hooksConfig": {"enabled": False}}
     (home / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
@@ -139,7 +138,7 @@ def _run(
             command,
             input=given,
             cwd=folder,
-            env=os.environ | {"OPENMEM_EXTRACTING": "1"} | (variables or {}),
+            env=os.environ | {EXTRACTING: "1"} | (variables or {}),
             capture_output=True,
             encoding="utf-8",
             errors="replace",
