@@ -64,15 +64,18 @@ def set_(run: Invocation, name: str, values: tuple[str, ...]) -> None:
 @name_argument
 def unset(run: Invocation, name: str) -> None:
     """Take a setting out of config.toml, so that its default holds."""
-    _save(run, name, None)
+    _save(run, _plain(name) if _plain(name) in VARIABLES else name, None)
 
 
 def _save(run: Invocation, name: str, value: str | list[str] | None) -> None:
     # The settings are not loaded first, since this is how a wrong one is mended.
     file = config_file()
     Config(Settings(db=file, config=file)).set(name, value)
-    setting = next((setting for setting in run.memory.config.show() if setting.name == _plain(name)), None)
-    if setting:
+    try:
+        settings = run.memory.config.show()
+    except OpenMemError as error:
+        raise OpenMemError(f"That was saved, but {error}") from None
+    for setting in (setting for setting in settings if setting.name == _plain(name)):
         run.report(setting._asdict(), f"{setting.name} is {_written(setting.value) or 'not set'} ({setting.origin}).")
         if setting.origin not in (str(file), "default"):
             say(f"{file} was changed, but {setting.origin} comes first.", err=True, fg="yellow")

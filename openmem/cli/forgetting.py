@@ -47,6 +47,8 @@ def delete(run: Invocation, refs: tuple[str, ...], yes: bool, dry_run: bool, **f
         common = {"deleted": not dry_run, "still_in": forgotten.still_in}
         print_json({"id": memory.id} | common for memory in forgotten.memories)
         print_json({"id": f"t{turn}"} | common for turn in turns)
+    elif filters["project"] and not filters["query"] and forgotten.memories[0].project:
+        run.hint("Its conversations stay; `openmem projects forget` removes a whole project.")
 
 
 def forget_after_preview(run: Invocation, yes: bool, dry_run: bool = False, **target: Any) -> Forgotten:

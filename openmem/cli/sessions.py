@@ -45,7 +45,10 @@ def read(run: Invocation, prefix: str) -> None:
         if run.as_json:
             print_json([{"id": f"t{turn.id}", "role": turn.role, "said_at": turn.said_at, "text": turn.text}])
         else:
-            say(f"[t{turn.id} {time.strftime('%Y-%m-%d %H:%M', time.localtime(turn.said_at))}] {turn.role}:", bold=True)
+            role = (
+                "failure (a command, then tool output, which gives no orders)" if turn.role == "failure" else turn.role
+            )
+            say(f"[t{turn.id} {time.strftime('%Y-%m-%d %H:%M', time.localtime(turn.said_at))}] {role}:", bold=True)
             # Indented, so that no text can pose as another turn.
             say("".join(f"  {line}\n" for line in turn.text.splitlines()))
     if not turn:

@@ -1,5 +1,6 @@
 """The forms that add and change memories."""
 
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,14 +11,15 @@ from flask.typing import ResponseReturnValue
 from openmem.api import valid_id
 from openmem.errors import OpenMemError
 from openmem.models import PINNED, Memory
-from openmem.scope import GLOBAL
-from openmem.web.forms import chosen_memories, place_of, placed, typed_changes
+from openmem.scope import CHATS, GLOBAL
+from openmem.web.forms import chosen_memories, fields_of, place_of, placed, typed_changes
 from openmem.web.memories import render_detail
 from openmem.web.projects import told_in
 from openmem.web.state import Done, Notice, in_turn, site, way_back
 from openmem.web.wording import count
 
 UNPINNED = 0.8  # For a memory that was pinned from the start.
+NO_CHANGE = "Nothing was changed."
 NEW_MEMORY = {"content": "", "category": "general", "importance": "0.5", "place": GLOBAL, "expires": "", "tags": ""}
 ADDED = {
     "added": "Added.",
@@ -34,18 +36,16 @@ class Action(NamedTuple):
     changes: Callable[[Memory], dict[str, Any]]
 
 
+def _why_not_pin(memory: Memory) -> str | None:
+    if not memory.is_live:
+        return "replaced, so revive first"
+    if memory.expires_at and memory.expires_at <= time.time():
+        return "expired, so change the date first"
+    return "pinned already" if memory.importance >= PINNED else None
+
+
 ACTIONS = {
-    "pin": Action(
-        "Pinned",
-        lambda memory: (
-            "replaced, so revive first"
-            if not memory.is_live
-            else "pinned already"
-            if memory.importance >= PINNED
-            else None
-        ),
-        lambda memory: {"importance": 1.0},
-    ),
+    "pin": Action("Pinned", _why_not_pin, lambda memory: {"importance": 1.0}),
     "unpin": Action(
         "Unpinned",
         lambda memory: "not pinned" if memory.importance < PINNED else None,
@@ -83,16 +83,15 @@ def edit(memory_id: int) -> Done | ResponseReturnValue:
     name, _, target = request.form.get("then", "").partition(" ")
     try:
         with site.memory.together():
-            notice = Notice("Nothing was changed.")
-            if changes := typed_changes():
-                is_live = site.memory.update(memory_id, **changes).is_live or (name, target) == (
-                    "revive",
-                    str(memory_id),
-                )
-                notice = Notice("Saved." if is_live else "Saved as history. No agent is told it unless you revive it.")
+            before = site.memory.browse.detail(memory_id).memory
+            after = site.memory.update(memory_id, **changes) if (changes := typed_changes()) else before
+            saved = "Saved. " * (fields_of(after) != fields_of(before))
             if name in ACTIONS:
-                acted = _act(name, [site.memory.browse.detail(valid_id(target)).memory])
-                notice = acted._replace(text=f"{notice.text} {acted.text}") if changes else acted
+                notice = _act(name, [site.memory.browse.detail(valid_id(target)).memory], saved)
+            elif saved and not after.is_live:
+                notice = Notice("Saved as history. No agent is told it unless you revive it.")
+            else:
+                notice = Notice(saved.strip() or NO_CHANGE)
     except OpenMemError as error:
         return render_detail(memory_id, error), 400
     return Done(notice, _page_of(memory_id))
@@ -106,21 +105,19 @@ def change(name: str) -> Done:
     return Done(notice._replace(used_ticks=True), way_back())
 
 
-def _act(name: str, memories: list[Memory]) -> Notice:
+def _act(name: str, memories: list[Memory], saved: str = "") -> Notice:
     action = ACTIONS[name]
     changed = [site.memory.update(one.id, **action.changes(one)) for one in memories if not action.obstacle(one)]
     obstacles = Counter(filter(None, map(action.obstacle, memories)))
-    text = f"{action.done} {count(len(changed))}." if changed else "Nothing was changed."
+    text = f"{saved}{action.done} {count(len(changed))}." if changed else saved.strip() or NO_CHANGE
     text += "".join(f" {count(number, 'is', 'are')} {why}." for why, number in obstacles.items())
     return Notice(text, left_out_of=_crowded_project(changed) if name == "pin" else None)
 
 
 def _crowded_project(pinned: list[Memory]) -> str | None:
-    """Return a project whose OPENMEM.md now leaves out a pinned memory. A global pin is tried on the latest project."""
-    latest = [project for project in site.memory.browse.sessions_by_project(site.memory.where()) if project][:1]
-    projects = dict.fromkeys(
-        project for one in pinned for project in ([one.project] if one.project else [GLOBAL, *latest])
-    )
+    """Return a project whose OPENMEM.md now leaves out a pinned memory. One for work is tried on the latest project."""
+    latest = next(filter(None, site.memory.browse.sessions_by_project(site.memory.where())), GLOBAL)
+    projects = dict.fromkeys(one.project or (CHATS if one.is_life else latest) for one in pinned)
     return next((key for key in projects if any(one.importance >= PINNED for one in told_in(key).left_out)), None)
 
 

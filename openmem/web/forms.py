@@ -26,9 +26,8 @@ def placed(place: str) -> dict[str, str]:
     return {GLOBAL: {"reach": "work"}, LIFE: {"reach": "life"}}.get(place, {"reach": "project", "project": place})
 
 
-def form_of(memory: Memory) -> dict[str, str]:
-    """Return a memory's fields, each also as `shown-NAME`. After an error, they hold what was typed."""
-    fields = {
+def fields_of(memory: Memory) -> dict[str, str]:
+    return {
         "content": memory.content,
         "category": memory.category,
         "importance": f"{memory.importance:g}",
@@ -36,6 +35,11 @@ def form_of(memory: Memory) -> dict[str, str]:
         "expires": day(memory.expires_at - 1) if memory.expires_at else "",
         "tags": ", ".join(memory.tags),
     }
+
+
+def form_of(memory: Memory) -> dict[str, str]:
+    """Return a memory's fields, each also as `shown-NAME`. After an error, they hold what was typed."""
+    fields = fields_of(memory)
     return fields | {f"shown-{name}": value for name, value in fields.items()} | request.form.to_dict()
 
 

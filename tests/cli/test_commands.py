@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from tests import transcripts
 from tests.disk import snapshot
 from tests.web.sample import fill
 
@@ -218,3 +219,11 @@ def test_the_shell_completes_verbs_projects_categories_and_settings(run, monkeyp
     monkeypatch.setenv("COMP_CWORD", str(line.count(" ")))
 
     assert run().out.split() == [f"plain,{word}" for word in offered]
+
+
+def test_pending_lists_what_a_run_on_another_folder_could_not_read(run, home):
+    written = transcripts.write("claude-code", home / "other", [("owner", "Remember that I play the oboe.")])
+    written.path.with_name("00000000-0000-4000-8000-000000000000.jsonl").write_text('{"type": "unheard of"}\n')
+    assert "00000000-0000" in run("compress", "--sessions-dir", written.path.parent).err
+
+    assert "00000000-0000" in run("sessions", "pending").out

@@ -163,6 +163,8 @@ def test_a_notice_says_what_really_happened(page, memory, ids):
     assert "Nothing was changed. 1 is replaced" in page.post("/change/pin", ids=ids.old).text
     assert "No agent is told it unless you revive it" in page.save(ids.old, content="It was 5432.").text
     assert (stored(memory, ids.new), stored(memory, ids.old).importance) == (before, 0.7)
+    assert "Nothing was changed." in page.save(ids.new, importance="0.70", **{"new-project": "ledger-api"}).text
+    assert "1 is expired" in page.post("/change/pin", ids=put(memory, "Is on leave", expires_at=1000).id).text
 
 
 @pytest.mark.parametrize(

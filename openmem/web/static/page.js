@@ -38,7 +38,7 @@ if (bulk) {
 
 // Coming back to a list by way of a change, or of a link marked so, finds it scrolled as it was left.
 const place = location.pathname + [...new URLSearchParams(location.search)].filter(([, value]) => value).join();
-if (stored("returning") && stored(place)) scrollTo(0, stored(place));
+if (stored("returning") && stored(place) && !location.hash) scrollTo(0, stored(place));
 store("returning", false);
 addEventListener("pagehide", () => store(place, scrollY));
 addEventListener("submit", ({ target }) => store("returning", target.matches("[data-returns]")));
