@@ -31,7 +31,7 @@ class Review:
 
     def challenger(self, memory: Memory) -> Memory | None:
         """Return the memory that raised a doubt, if one did and not only a turn."""
-        return self._writer._mentioned_in(memory.doubt) if memory.doubt else None
+        return self._writer.mentioned_in(memory.doubt) if memory.doubt else None
 
     def keep(self, memory_id: int, **changes: Any) -> Decision:
         """Keep a memory, with any changes that `OpenMem.update` takes. From now on agents are told a suggestion."""
