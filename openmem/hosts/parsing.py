@@ -26,7 +26,7 @@ from openmem.hosts.text import (
     without_credentials,
 )
 from openmem.hosts.tools import Arguments
-from openmem.hosts.unattended import is_noted, is_unattended_folder
+from openmem.hosts.unattended import is_noted, is_openclaws_folder
 from openmem.hosts.wrappers import unwrap
 from openmem.models import CLOCK_SKEW, DAY, SPOKEN, Role, Turn
 from openmem.settings import Settings
@@ -115,12 +115,12 @@ class Parser(Generic[Record]):
             self.state.remote = without_credentials(remote)
 
     def skip_if_driven(self, prompt: str) -> None:
-        """Skip the session if OpenClaw or our own extractor sent `prompt`, which is not known to have been typed."""
+        """Skip the session if OpenClaw sent `prompt`, which is not known to have been typed."""
         state = self.state
         if "vetted" not in state.marks:
             state.marks.add("vetted")
-            is_placed = state.folder and is_unattended_folder(state.folder, self.settings)
-            state.is_skipped |= bool(is_placed or _FROM_OPENCLAW.search(prompt))
+            is_in_workspace = state.folder and is_openclaws_folder(state.folder)
+            state.is_skipped |= bool(is_in_workspace or _FROM_OPENCLAW.search(prompt))
         # Further on, such lines within a prompt are more likely pasted from its logs.
         state.is_skipped |= bool(_FROM_OPENCLAW.match(prompt))
 

@@ -46,17 +46,12 @@ def _note_of(settings: Settings, session: str) -> Path:
     return settings.folder / "unattended" / f"session-{''.join(filter(str.isalnum, session))[:50]}"
 
 
-def extractor_folder(settings: Settings) -> Path:
-    """Return where the `agent` extractor runs a host. Sessions that were held there are not read."""
-    return settings.folder / "extracting"
-
-
-def is_unattended_folder(folder: str, settings: Settings) -> bool:
-    """Tell whether OpenClaw or the `agent` extractor runs other hosts in `folder`."""
+def is_openclaws_folder(folder: str) -> bool:
+    """Tell whether OpenClaw runs other hosts in `folder`."""
     from openmem.hosts.openclaw.agents import workspaces
     from openmem.hosts.openclaw.paths import root
 
     folder = os.path.realpath(folder)
     if "/.openclaw" in folder or Path(folder).is_relative_to(os.path.realpath(root())):
         return True
-    return any(folder == os.path.realpath(each) for each in (str(extractor_folder(settings)), *workspaces()))
+    return any(folder == os.path.realpath(each) for each in workspaces())

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from openmem.hosts.openclaw.access import owners_project
-from openmem.hosts.unattended import EXTRACTING, UNATTENDED, extractor_folder, note_unattended, started_by
+from openmem.hosts.unattended import EXTRACTING, UNATTENDED, note_unattended, started_by
 from tests.hosts.reading import coding_hosts, read
 from tests.transcripts import write
 
@@ -61,11 +61,6 @@ def test_a_prompt_in_openclaws_envelope_ends_the_reading(heading, host, home, se
 def test_talk_about_openclaw_does_not_end_the_reading(host, home, settings):
     chat = write(host, home, [*TURNS, "What is this?\n[OpenClaw heartbeat poll]", "Thanks."], headless=True)
     assert read(chat, settings).texts[-1] == "Thanks."
-
-
-@coding_hosts
-def test_a_run_of_our_own_extractor_is_not_read(host, home, settings):
-    assert is_unread(write(host, home, TURNS, folder=extractor_folder(settings), headless=True), settings)
 
 
 @coding_hosts
