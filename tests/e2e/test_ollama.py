@@ -22,10 +22,10 @@ import ollama
 import pytest
 from filelock import FileLock
 from huggingface_hub import snapshot_download
+from openmem.extraction.ollama import ollama_extractor
 
 from openmem import OpenMem
 from openmem.errors import ModelFailed
-from openmem.extraction.ollama import ollama_extractor
 from openmem.inference.ollama import LocalOllama
 from openmem.settings import load_settings
 from tests.e2e.programs import CACHE
