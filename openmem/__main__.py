@@ -4,6 +4,8 @@ import sys
 
 
 def main() -> None:
+    if os.name == "nt":
+        sys.exit("Error: OpenMem runs on Linux and macOS. On Windows, run it and your agents inside WSL.")
     # Collecting garbage during imports, and taking every module apart at exit, would be a fifth of a command's time.
     gc.set_threshold(100_000)
     if sys.argv[1:2] == ["hook"] and {"--help", "-h"}.isdisjoint(sys.argv):

@@ -28,8 +28,9 @@ from openmem.storage.store import Store
 
 if TYPE_CHECKING:
     from openmem.config import Config
+    from openmem.job.demo import Demo
     from openmem.job.recovery import Recovered
-    from openmem.job.report import Report
+    from openmem.job.report import Report as Report
     from openmem.job.sessions import Sessions
     from openmem.memories.forgetting import Forgotten as Forgotten
     from openmem.memories.projects import Project as Project
@@ -40,7 +41,10 @@ if TYPE_CHECKING:
     from openmem.search.browsing import Browser
     from openmem.search.finder import Finder
     from openmem.search.recent import Work
+    from openmem.spaces.exchange import Synced as Synced
+    from openmem.spaces.spaces import Listing as Listing
     from openmem.spaces.spaces import Spaces
+    from openmem.storage.sources import Source as Source
     from openmem.transfer.importing import Imported
 
 
@@ -160,7 +164,7 @@ class OpenMem:
     def seen_from(self, folder: str) -> OpenMem:
         """Return the view of a coding agent that works in this folder."""
         project = self._store.projects.at(folder)
-        if self.settings.excludes(folder) or (project and self.settings.excludes_project(project)):
+        if self.settings.excludes(folder) or self.settings.excludes_project(project):
             raise OpenMemError("The user has excluded this folder, so nothing is given or stored here.")
         view = self.seen_by(Agent(project))
         view._folder = folder
@@ -362,7 +366,7 @@ class OpenMem:
         front = self.sessions
         found = [self._changeable(memory_id, "delete") for memory_id in dict.fromkeys(memories)]
         front.catch_up()  # What is being forgotten may have been said a minute ago.
-        whole = [self._store.sessions.named(printable(name)) for name in sessions]
+        whole = builtins.list(map(front.named, sessions))
         if key := project and self.projects.named(project).key:
             found += self._store.memories.find(Filter(Scope((key,), with_global=False), with_history=True))
             whole += self._store.sessions.of_project(key)
@@ -453,6 +457,13 @@ class OpenMem:
         with self._rehearsal() if options.get("dry_run") else nullcontext(self) as memory:
             return run_job(Job(memory._store, self.settings, Options(**options), progress or no_progress))
 
+    @staticmethod
+    def demo() -> Demo:
+        """Run the job on the sample transcripts, in a temporary folder."""
+        from openmem.job.demo import run_demo
+
+        return run_demo()
+
     def recover(self) -> Recovered:
         """Replace a damaged database with what its backups and its readable parts hold."""
         from openmem.job.recovery import recover
@@ -460,14 +471,20 @@ class OpenMem:
         self.close()
         return recover(self.settings)
 
-    def index(self, progress: Progress | None = None) -> Report:
-        """Store and index the transcripts' new turns, without extracting or reducing."""
+    def embed(self, seconds: float | None, progress: Progress) -> None:
+        """Give vectors to what lacks them, for at most so long."""
+        self._finder.fill(seconds, progress)
+
+    def index(self, progress: Progress | None = None, newest: int = 0) -> Report:
+        """Store and index the transcripts' new turns, and pick memories from only the `newest` few sessions."""
+        from openmem.job.picking import pick
         from openmem.job.reading import read
         from openmem.job.report import Options, no_progress
         from openmem.job.state import Job
 
         job = Job(self._store, self.settings, Options(), progress or no_progress)
         read(job)
+        pick(job, newest=newest)
         return job.report
 
     def _resolve(self, project: str, to_write: bool = False) -> str | None:

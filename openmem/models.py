@@ -21,7 +21,6 @@ Role = Literal["owner", "assistant", "action", "success", "failure", "todo"]
 SPOKEN = ("owner", "assistant")
 Reach = Literal["project", "work", "life"]
 REACHES: tuple[Reach, ...] = ("project", "work", "life")
-Verdict = Literal["duplicate", "supersedes", "distinct"]
 
 
 class Turn(NamedTuple):

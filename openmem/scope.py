@@ -35,41 +35,6 @@ def project_name(project: str | None) -> str:
     return os.path.basename(project.removesuffix("/.")) if os.path.isabs(project) else project
 
 
-def project_of(folder: str) -> str | None:
-    from openmem.checkout import checkout_of
-
-    return checkout.root if (checkout := checkout_of(folder)) else None
-
-
-def resolve_project(text: str, known: list[str]) -> str | None:
-    """Return the key of the project that someone means by a path, a name or "global"."""
-    text = text.strip()
-    if not text or text == ALL_PROJECTS:
-        raise OpenMemError(f"Name one project: a folder, a name, or {GLOBAL}.")
-    if text.lower() == GLOBAL:
-        return None
-    if text in known or is_chat(text):
-        return text
-    if text.startswith(("/", "~", ".")) or ("/" in text and os.path.isdir(text)):
-        return project_of(os.path.expanduser(text))
-    here = project_of(".")
-    named = (
-        [here] if project_name(here) == text else [key for key in known if project_name(key).lower() == text.lower()]
-    )
-    if len(named) > 1:
-        raise OpenMemError(
-            f"{len(named)} projects are named {text}; give the path of one: {', '.join(map(str, named))}."
-        )
-    return named[0] if named else text
-
-
-def memory_project(project: str | None, is_personal: bool) -> str | None:
-    """Return where a memory belongs that was said in `project`."""
-    if is_private_agent(project):
-        return project
-    return None if is_personal or project == CHATS else project
-
-
 class Place(NamedTuple):
     """Where a memory is kept, which decides who is given it."""
 

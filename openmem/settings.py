@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from openmem.errors import OpenMemError
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import REDUCIBLE_HOSTS
 
 EXTRACTORS = ("auto", "agent", "ollama", "openclaw", "builtin", "heuristic")
 
@@ -57,8 +57,8 @@ class Settings(NamedTuple):
 
         return is_excluded(folder, self.exclude)
 
-    def excludes_project(self, key: str) -> bool:
-        return os.path.isabs(key) and self.excludes(key)
+    def excludes_project(self, key: str | None) -> bool:
+        return key is not None and os.path.isabs(key) and self.excludes(key)
 
 
 def _text(value: Any) -> str:
@@ -125,7 +125,7 @@ _FORMS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "owners": (_many(_text), 'a list of senders, such as ["telegram:1001"]'),
     "exclude": (_many(folder_pattern), "a list of folders or patterns, with only variables that are set"),
     "extract_headless": _SWITCH,
-    "reduce": (_many(_one_of(*HOST_NAMES)), f"a list of hosts out of {', '.join(HOST_NAMES)}"),
+    "reduce": (_many(_one_of(*REDUCIBLE_HOSTS)), f"a list of hosts out of {', '.join(REDUCIBLE_HOSTS)}"),
     "keep_conversations": _SWITCH,
     "prompt_recall": _SWITCH,
     "nudge": _SWITCH,

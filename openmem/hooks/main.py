@@ -1,17 +1,17 @@
 """`openmem hook HOST`: answers the event that a host writes to standard input."""
 
 import json
+import os
 import sys
 from typing import Any
 
 from openmem.errors import OpenMemError
-from openmem.hooks.session import Session
+from openmem.hooks.events import Event, envelope, read_event
 from openmem.host_names import HOST_NAMES
-from openmem.scope import project_of
+from openmem.hosts.unattended import note_unattended, started_by
 from openmem.settings import Settings, load_settings
 
 USAGE = f"Usage: openmem hook {{{'|'.join(HOST_NAMES)}}} [--db PATH], with the host's JSON on standard input."
-PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
 
 
 def main(arguments: list[str]) -> None:
@@ -42,17 +42,37 @@ def _parse(arguments: list[str]) -> tuple[str, str | None]:
     raise OpenMemError(USAGE)
 
 
-def answer_coding_agent(host: str, event: dict[str, Any], settings: Settings) -> dict[str, Any]:
-    name = event.get("hook_event_name") or "SessionStart"
-    session = Session(settings, host, event.get("session_id"), project_of(event.get("cwd") or "."))
-    texts = []
-    if name == "SessionStart" and event.get("source") in ("compact", "clear"):
+def answer_coding_agent(host: str, fields: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    event = read_event(fields)
+    if started_by(os.environ):  # OpenClaw drives coding agents for anyone who writes to it.
+        if event.session:
+            note_unattended(settings, event.session)
+        return envelope(host, event, "")
+    # Cursor runs Claude Code's hooks as well as its own.
+    is_silent = (
+        event.kind is None or (host != "cursor" and "cursor_version" in fields) or settings.excludes(event.folder)
+    )
+    return envelope(host, event, "" if is_silent else _text_for(host, event, settings))
+
+
+def _text_for(host: str, event: Event, settings: Settings) -> str:
+    if event.kind == "end":
+        from openmem.hooks.end_of_turn import report_end
+
+        report_end(settings, host, event.session, event.transcript)
+        return ""
+    if event.kind == "output" and not event.text:
+        return ""
+    from openmem.hooks.session import Session
+
+    if not (session := Session.in_folder(settings, host, event.session, event.folder)):
+        return ""
+    if event.kind == "start" and event.is_afresh:
         session.forget()
-    # Gemini CLI has only the prompt hook, so a session's first prompt is its start.
-    if name == "SessionStart" or (name == "BeforeAgent" and session.is_new):
-        texts.append(session.context())
-    prompt = event.get("prompt") or ""
-    if name in PROMPT_EVENTS and not prompt.startswith("<task-notification>"):
-        texts.append(session.recall(prompt))
-    text = "\n\n".join(filter(None, texts))
-    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}} if text else {}
+    # Gemini CLI has no hook that speaks at the start, so a session's first prompt is its start.
+    texts = [session.context()] if event.kind == "start" or (event.name == "BeforeAgent" and session.is_new) else []
+    if event.kind == "prompt" and not event.text.startswith("<task-notification>"):
+        texts.append(session.for_prompt(event.text))
+    elif event.kind == "output":
+        texts.append(session.lessons(event.text))
+    return "\n\n".join(filter(None, texts))

@@ -6,6 +6,7 @@ from openmem.hooks.session import Session
 from openmem.hosts.openclaw.access import owners_project
 from openmem.models import HOUR
 from openmem.settings import Settings
+from openmem.storage.store import Store
 
 
 def answer_openclaw(event: dict[str, Any], settings: Settings) -> dict[str, Any]:
@@ -16,7 +17,14 @@ def answer_openclaw(event: dict[str, Any], settings: Settings) -> dict[str, Any]
         from openmem.hosts.openclaw.passes import issue_pass
 
         return {"pass": issue_pass(settings, project)}
+    if event.get("hook_event_name") == "agent_end":
+        from openmem.hooks.end_of_turn import report_end
+
+        report_end(settings, "openclaw", event.get("sessionId"), None)
+        return {}
+    if not (store := Store.open_to_read(settings.db)):
+        return {"isOwners": True, "context": "", "recall": ""}
     # The host builds its prompt afresh on every turn, and its main session never ends.
-    session = Session(settings, "openclaw", f"{event['agentId']}-{event.get('sessionId')}", project, span=HOUR)
-    context = session.context(remember=False)
-    return {"isOwners": True, "context": context, "recall": session.recall(event.get("prompt", ""))}
+    session = Session(store, settings, f"openclaw-{event['agentId']}", event.get("sessionId", "none"), project, HOUR)
+    context, prompt = session.context(remember=False), event.get("prompt", "").encode(errors="replace").decode()
+    return {"isOwners": True, "context": context, "recall": session.for_prompt(prompt)}

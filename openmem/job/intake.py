@@ -11,7 +11,7 @@ from openmem.files import modified_at, stamp_of
 from openmem.hosts.base import End, Header, Rewind, Transcript
 from openmem.hosts.registry import READERS
 from openmem.job.report import Report
-from openmem.job.withholding import Withholder
+from openmem.job.withholding import Withholder, retracted_by
 from openmem.memories.writer import Writer
 from openmem.models import Progress, Session, Turn
 from openmem.storage.sources import Source
@@ -143,14 +143,13 @@ class Intake:
         if withholder.state:
             self.store.sessions.set_off_record(session, withholder.state)
         for key, extent in withholder.retractions:
-            first = turns.last_typed_before(session, turns.with_key(key)) if extent == "last turn" else 0
-            self.retracted += turns.of_session(session, first, turns.with_key(key))
+            self.retracted += retracted_by(self.store, session, turns.with_key(key), extent)
 
     def _session(self, piece: _Piece, header: Header) -> Session | None:
         """Return the session, unless it was held in a worktree, since removed, of an excluded repository."""
         name, folder = header.session, None if header.chats else header.folder
         project = self.project_of(folder, header.remote, header.branch) if folder else None
-        if project and self.writer.settings.excludes_project(project):
+        if self.writer.settings.excludes_project(project):
             return None
         # People can choose a session's id, and one agent's chat must never join another's.
         if header.chats and self.store.sessions.is_in_other_chats(piece.host, name, header.chats):

@@ -4,7 +4,7 @@ import os
 
 from openmem.files import modified_at
 from openmem.hosts.base import Transcript
-from openmem.hosts.registry import find_sources
+from openmem.hosts.registry import find_session, find_sources
 from openmem.job.state import Job
 from openmem.models import DAY
 
@@ -33,11 +33,31 @@ def catch_up(job: Job) -> None:
     )
 
 
+def read_session(job: Job, host: str, path: str | None, name: str | None) -> set[int]:
+    """Store the new turns of the session that a host's hook names, and return the ids of what was read."""
+    return _take_in(job, [each for each in find_session(host, job.settings, path, name) if not each.is_deleted])
+
+
+def forget_deleted(job: Job) -> None:
+    """Forget the sessions that the person deleted in their host."""
+    sources = filter(None, (job.store.sources.get(each.path, each.part) for each in job.deleted_transcripts))
+    sessions = [
+        session
+        for session_id in {source.session for source in sources if source.session}
+        for session in job.store.sessions.remembered(session_id)
+        if not any((other.path, other.part) in job.transcripts for other in job.store.sources.of_session(session_id))
+    ]
+    if sessions:
+        from openmem.job.forgetting import Doomed, forget_within_run
+
+        forget_within_run(job, Doomed(sessions=sessions))
+
+
 def _list(job: Job) -> dict[tuple[str, str], str]:
     """Find the transcripts, and return the versions that were read."""
     found = list(find_sources(job.settings))
     job.transcripts = {(each.path, each.part): each for each in found if not each.is_deleted}
-    job.deleted = {os.path.basename(each.path).partition(".jsonl")[0] for each in found if each.is_deleted}
+    job.deleted_transcripts = [each for each in found if each.is_deleted]
     return job.store.sources.versions()
 
 
@@ -45,8 +65,11 @@ def _changed(job: Job, versions: dict[tuple[str, str], str]) -> list[Transcript]
     return [transcript for key, transcript in job.transcripts.items() if versions.get(key) != transcript.version]
 
 
-def _take_in(job: Job, transcripts: list[Transcript]) -> None:
-    if transcripts:
-        from openmem.job.intake import Intake
+def _take_in(job: Job, transcripts: list[Transcript]) -> set[int]:
+    if not transcripts:
+        return set()
+    from openmem.job.intake import Intake
 
-        Intake(job.writer, job.report).read_all(transcripts, job.progress)
+    intake = Intake(job.writer, job.report)
+    intake.read_all(transcripts, job.progress)
+    return intake.sessions

@@ -3,21 +3,27 @@
 import json
 import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from openmem.errors import Busy, OpenMemError
 from openmem.files import modified_at
 from openmem.job.extracting import extract
+from openmem.job.judging import judge_turns
 from openmem.job.log import write_log
-from openmem.job.reading import read
+from openmem.job.picking import pick
+from openmem.job.reading import forget_deleted, read, read_session
 from openmem.job.reducing import finish_reducing, reduce
-from openmem.job.report import Report
+from openmem.job.report import Options, Report
+from openmem.job.screening import screen_stored
 from openmem.job.state import Job, job_lock
 from openmem.job.tidying import sync, tidy
+from openmem.job.upgrading import clean_up
 from openmem.models import Run
+from openmem.settings import Settings
 from openmem.storage.connection import explaining
+from openmem.storage.store import Store
 
-STEPS = (finish_reducing, read, extract, reduce)
+STEPS = (screen_stored, finish_reducing, read, forget_deleted, clean_up, pick, extract, judge_turns, reduce)
 CLOSING_STEPS = (sync, tidy)  # A dry run leaves these out.
 
 
@@ -32,6 +38,19 @@ def run_job(job: Job) -> Report:
     except Busy:
         job.report.skipped = "another run is under way"
     return job.report
+
+
+def run_for_sessions(settings: Settings, ended: list[tuple[str, str | None, str | None]]) -> None:
+    """Run the cheap steps for sessions, each given by host, path and name. It needs no lock, so waits for no model."""
+    try:
+        with closing(Store.open(settings.db)) as store:
+            job = Job(store, settings, Options())
+            sessions = {session for each in ended for session in read_session(job, *each)}
+            for session in sessions:
+                pick(job, session)
+            judge_turns(job, sessions)
+    except Exception as error:  # The hourly run does the same work, and reports what stops it.
+        write_log(settings.log_file, json.dumps({"end_of_turn": type(error).__name__}))
 
 
 def _run_and_record(job: Job) -> None:

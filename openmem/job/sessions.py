@@ -2,7 +2,6 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from openmem.errors import OpenMemError
 from openmem.job.cutting import cut_session
@@ -10,14 +9,11 @@ from openmem.job.reading import catch_up, read
 from openmem.job.report import Options
 from openmem.job.state import Job, job_lock
 from openmem.memories.validation import printable
-from openmem.models import Memory, Session, Turn
+from openmem.models import Session, Turn
 from openmem.settings import Settings
 from openmem.storage.sources import Source
 from openmem.storage.store import Store
 from openmem.storage.stretches import Extracted
-
-if TYPE_CHECKING:
-    from openmem.memories.forgetting import Forgotten
 
 BY_CALLER = "caller"  # The extractor of a stretch that `mark_done` closed.
 
@@ -71,18 +67,6 @@ class Sessions:
         with job_lock(self.settings):
             self.settle(session)
             return Restorer(self.store, session).restore()
-
-    def memories_only_from(self, session: Session) -> list[Memory]:
-        return [
-            memory
-            for memory in self.store.memories.of_session(session.name)
-            if all(item.session_id == session.name for item in self.store.memories.evidence(memory.id))
-        ]
-
-    def forget(self, session: Session) -> "Forgotten":
-        from openmem.job.forgetting import Doomed, forget
-
-        return forget(self.job, Doomed(sessions=[session]))
 
     def settle(self, session: Session) -> None:
         from openmem.archive.reducing import Reducer

@@ -50,7 +50,7 @@ class Job:
         self.report = Report()
         self.finder = Finder(store, settings)
         self.transcripts: dict[tuple[str, str], Transcript] = {}  # By path and part.
-        self.deleted: set[str] = set()  # The names of sessions that the person deleted in their host.
+        self.deleted_transcripts: list[Transcript] = []  # By the person, in their host.
         self.extracted_all = False
 
     @cached_property

@@ -1,6 +1,7 @@
 """Emptying the turns that must not be stored: off the record, private, or said during a pause."""
 
 from openmem.models import Turn
+from openmem.storage.store import Store
 from openmem.text.off_record import Extent, is_back_on_record, off_record_extent, without_private
 
 
@@ -33,3 +34,9 @@ class Withholder:
 
     def _is_paused(self, turn: Turn) -> bool:
         return any(turn.said_at in pause for pause in self.pauses)
+
+
+def retracted_by(store: Store, session: int, turn_id: int, extent: Extent) -> list[Turn]:
+    """Return the stored turns that a later request covers."""
+    first = store.turns.last_typed_before(session, turn_id) if extent == "last turn" else 0
+    return list(store.turns.of_session(session, first, turn_id))

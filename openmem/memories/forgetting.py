@@ -62,13 +62,13 @@ class Eraser:
             for copy in [memory, *(old for old in self._history(memory) if fingerprint(old.content) == wording)]:
                 self._delete_one(copy.id)
 
-    def erase_turn(self, turn: Turn) -> None:
-        """Remove a turn, the assistant's repeats of it, and the memories that nothing else supports."""
+    def erase_turn(self, turn: Turn, left: str = "") -> None:
+        """Remove all of a turn but what is `left`, the assistant's repeats, and memories that nothing else supports."""
         for memory in self.store.memories.resting_on([turn.id]):
-            self._take_evidence(
-                memory, [item for item in self.store.memories.evidence(memory.id) if item.turn != turn.id]
-            )
-        self.scrubber.erase(turn)
+            evidence = self.store.memories.evidence(memory.id)
+            kept = [item for item in evidence if item.turn != turn.id or (left and item.quote in left)]
+            self._take_evidence(memory, kept)
+        self.scrubber.erase(turn, left)
 
     def erase_session(self, session: Session) -> None:
         """Remove a session's turns, and the memories that nothing else supports."""
@@ -104,7 +104,7 @@ class Eraser:
         texts = wordings | {item.quote for item in evidence if loose_stems(item.quote) & topic}
         self.writer.bar(texts, None if memory.is_life else memory.project)
         self.orphans |= {old.id for old in memories.replaced_by(memory.id)}
-        self.writer.delete(memory)
+        self.scrubber.requoted |= {quoting.id for quoting in self.writer.delete(memory)}
         self.deleted[memory.id] = memory
         self.scrubber.scrub(memory, evidence, texts)
 

@@ -16,8 +16,12 @@ from openmem.text.stems import stems
 from openmem.text.words import content_words
 
 ECHO_TURNS = 40  # How far after a statement the assistant's looser repeats of it are looked for.
-RARE = 20  # A word that more turns hold gives nothing away by itself.
-_ADDRESSES_THE_OWNER = re.compile(r"(?i)\b(?:you|your|user)\b|[你您]")
+_ABOUT_THE_OWNER = re.compile(r"(?i)\b(?:i|i'?m|my|user)\b|我|用户")
+_TELLS_THE_OWNER = re.compile(
+    r"(?i)\b(?:you|user) (?:told|said|mentioned)\b.*"
+    r"|\b(?:your|you(?:'re| are| have| had| take)|user(?:'s| has| is))(?: \S+){1,3}"
+    r"|[你您](?:的|有|说过|提到).{1,8}"
+)
 
 
 def loose_stems(text: str, only_telling: bool = False) -> set[str]:
@@ -33,11 +37,15 @@ def _statements(text: str) -> list[tuple[int, int]]:
 
 def _echoes(topic: set[str], hints: set[str], sentence: str) -> bool:
     said = loose_stems(sentence)
-    return len(said & topic) >= 2 or bool(said & hints)
+    return len(said & topic) >= max(2, len(topic) / 2) or bool(said & hints)
 
 
-def _mentions(word: set[str], is_rare: bool, sentence: str) -> bool:
-    return bool(word & loose_stems(sentence) and (is_rare or _ADDRESSES_THE_OWNER.search(sentence)))
+def _recalls(text: str, word: str, sentence: str) -> bool:
+    """Whether a sentence has most of `text`, or tells the owner that `word` is true of them, as `text` did."""
+    if not loose_stems(word) & loose_stems(sentence):
+        return False
+    told = " ".join(_TELLS_THE_OWNER.findall(sentence)) if _ABOUT_THE_OWNER.search(text) else ""
+    return bool(loose_stems(word) & loose_stems(told)) or _echoes(loose_stems(text), set(), sentence)
 
 
 def _all_of(text: str) -> str:
@@ -69,10 +77,10 @@ class Scrubber:
                 self._cut_copies(text.rstrip(".!。"), where)
                 self._cut_mentions(text, where, memory.created_at)
 
-    def erase(self, turn: Turn) -> None:
-        if turn.role == "owner":
+    def erase(self, turn: Turn, left: str) -> None:
+        if turn.role == "owner" and not left:
             self._cut_source(turn.id, turn.text, turn.text)
-        self._rewrite(turn, "")
+        self._rewrite(turn, left)
 
     def _likely_sources(self, added: Evidence, where: Filter) -> Iterator[tuple[int, str]]:
         """Yield what the owner said in that session, or just before, that an added memory puts in other words."""
@@ -127,7 +135,7 @@ class Scrubber:
             self._rewrite(turn, kept)
 
     def _cut_mentions(self, text: str, where: Filter, since: int) -> None:
-        """Cut the assistant's later uses of each word that it can have had only from these words."""
+        """Cut where the assistant later recalls these words, by one that the owner has said nowhere else."""
         for word in {
             word for word in content_words(text) if len(word) > 3 and word != "user" and not is_everyday(word)
         }:
@@ -138,7 +146,7 @@ class Scrubber:
             if not any(turn.role == "owner" and not turn.text.rstrip().endswith(("?", "？")) for turn in turns):
                 for turn in turns:
                     if turn.role != "owner" and turn.said_at >= since:
-                        self._cut(turn, partial(_mentions, loose_stems(word), len(turns) <= RARE))
+                        self._cut(turn, partial(_recalls, text, word))
 
     def _turns_with(self, text: str, where: Filter) -> list[Turn]:
         index = Index.of_turns(self.store.db)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from openmem.errors import OpenMemError
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import HOST_NAMES, IMPORTED_HOSTS
 from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, REACHES, Reach
 from openmem.scope import SPACE_HOST
 
@@ -74,8 +74,8 @@ def valid_project(project: str) -> str:
 
 
 def valid_host(host: str) -> str:
-    if host.lower() not in (*HOST_NAMES, SPACE_HOST):
-        raise OpenMemError(f"Unknown host {host[:40]!r}; use one of {', '.join(HOST_NAMES)}.")
+    if host.lower() not in (*HOST_NAMES, *IMPORTED_HOSTS, SPACE_HOST):
+        raise OpenMemError(f"Unknown host {host[:40]!r}; use one of {', '.join(HOST_NAMES + IMPORTED_HOSTS)}.")
     return host.lower()
 
 

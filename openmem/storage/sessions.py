@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from openmem.errors import NotFound, OpenMemError
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import HOST_NAMES, IMPORTED_HOSTS
 from openmem.models import Session
 from openmem.scope import SPACE_HOST, Filter
 from openmem.storage.filters import IS_REMEMBERED, session_clause
@@ -38,7 +38,7 @@ class Sessions:
 
     def named(self, prefix: str, where: Filter = EVERYWHERE) -> Session:
         """Return the session with this id, or the only one whose id starts so. `HOST:` may come first."""
-        if (host := prefix.partition(":")[0]) in HOST_NAMES:
+        if (host := prefix.partition(":")[0]) in HOST_NAMES + IMPORTED_HOSTS:
             prefix, where = prefix.partition(":")[2], where._replace(host=host)
         condition, values = session_clause(where)
         found = self.select(f"instr(s.name, ?) = 1 AND {condition}", [prefix, *values]) if prefix else []
@@ -103,8 +103,8 @@ class Sessions:
     def of_project(self, project: str) -> list[Session]:
         return self.select(f"s.project = ? AND {IS_REMEMBERED}", [project])
 
-    def remembered(self, host: str, name: str) -> list[Session]:
-        return self.select(f"s.host = ? AND s.name = ? AND {IS_REMEMBERED}", [host, name])
+    def remembered(self, session_id: int) -> list[Session]:
+        return self.select(f"s.id = ? AND {IS_REMEMBERED}", [session_id])
 
     def off_record(self, session_id: int) -> str | None:
         state: str | None = self.db.execute("SELECT off_record FROM sessions WHERE id = ?", [session_id]).fetchone()[0]

@@ -31,6 +31,10 @@ class Sources:
             (path, part): version for path, part, version in self.db.execute("SELECT path, part, version FROM sources")
         }
 
+    def cursors(self) -> list[tuple[str, str]]:
+        """Return the host and the cursor of each source that has been read."""
+        return self.db.execute("SELECT host, cursor FROM sources WHERE cursor NOT NULL").fetchall()
+
     def get(self, path: str, part: str) -> Source | None:
         return next(iter(self._select("path = ? AND part = ?", [path, part])), None)
 

@@ -134,9 +134,6 @@ class Turns:
         self.db.execute("DELETE FROM copied_turns WHERE session = ?", [session])
         self._erase("session = ?", [session])
 
-    def erase_unextracted(self, session: int) -> None:
-        self._erase(f"session = ? AND NOT {_IS_EXTRACTED}", [session])
-
     def erase_extracted(self, with_headless: bool) -> int:
         """Drop the text and the titles that extraction no longer needs, and return of how many turns."""
         self.db.execute("UPDATE sessions SET title = NULL WHERE title NOT NULL AND host != ?", [SPACE_HOST])

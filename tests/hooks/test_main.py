@@ -11,6 +11,7 @@ from openmem.api import OpenMem
 from openmem.hooks.main import main
 from openmem.hosts.openclaw.passes import redeem_pass
 from openmem.models import HOUR, Run
+from tests.sharing import run_git
 
 START = {"hook_event_name": "SessionStart", "session_id": "s1", "source": "startup"}
 QUESTION = "Which port does the staging database listen on?"
@@ -164,3 +165,49 @@ def test_openclaw_gets_a_pass_for_the_owner_and_nothing_for_a_stranger(hook, mem
     assert redeem_pass(settings, hook(call, "openclaw")["pass"]) == "@openclaw"
     stranger = {"channel": "telegram", "senderId": "2002"}
     assert hook(call | stranger, "openclaw") == hook(TURN | stranger, "openclaw") == {}
+
+
+@pytest.mark.parametrize(
+    ("host", "event", "key"),
+    [
+        ("copilot-cli", START, "additionalContext"),
+        (
+            "cursor",
+            {"hook_event_name": "sessionStart", "conversation_id": "c", "workspace_roots": ["."]},
+            "additional_context",
+        ),
+    ],
+)
+def test_other_hosts_get_their_own_envelope(hook, memory, host, event, key):
+    assert hook(event, host) == {key: memory.context()}
+
+
+def test_only_a_prompt_that_may_last_gets_the_nudge(hook, memory, monkeypatch):
+    lasting = PROMPT | {"prompt": "Remember that we never deploy on Fridays."}
+    assert "memory_add" in str(hook(lasting))
+    assert hook(PROMPT | {"prompt": "ok"}) == {}
+    assert "memory_add" not in str(hook(PROMPT | {"prompt": f"off the record: {lasting['prompt']}"}))
+    assert "memory_exclude" in str(hook(PROMPT | {"prompt": "stop remembering this repo"}))
+    memory.pause()
+    assert hook(lasting) == {}
+    memory.resume()
+    monkeypatch.setenv("OPENMEM_NUDGE", "off")
+    assert hook(lasting) == {}
+
+
+def test_an_excluded_folder_and_an_agent_that_openclaw_runs_get_nothing(hook, memory, home, monkeypatch):
+    memory.exclude("~/Clients/*")
+    assert hook(START | {"cwd": str(home / "clients/acme/src")}) == {}
+    assert hook(START) != {}
+    monkeypatch.setenv("OPENCLAW_CLI", "1")
+    assert hook(START) == hook(PROMPT) == {}
+
+
+def test_a_worktree_is_known_from_its_first_hook_on(hook, memory, home):
+    run_git("init", home / "shop")
+    run_git("-C", home / "shop", "commit", "--allow-empty", "-m", "Start")
+    run_git("-C", home / "shop", "worktree", "add", "--detach", home / "elsewhere/try")
+    hook(START | {"cwd": str(home / "elsewhere/try")})
+    run_git("-C", home / "shop", "worktree", "remove", home / "elsewhere/try")
+
+    assert memory._store.projects.register(str(home / "elsewhere/try")) == str(home / "shop")

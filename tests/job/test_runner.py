@@ -35,10 +35,11 @@ def test_what_was_said_becomes_a_dated_memory_with_its_source_once(mem, home, ho
     again = mem.compress(force=True)
 
     ((memory, (evidence,), _, _),) = [mem.get(memory.id) for memory in mem.list()]
-    assert (memory.created_at, memory.session_id, memory.project) == (START, chat.session, None)
+    assert (memory.session_id, memory.reach) == (chat.session, "life")
+    assert 0 <= START - memory.created_at < (60 if host == "cursor" else 1)  # Cursor records only minutes.
     assert evidence.quote in ALLERGY
     assert (again.added, again.duplicates, again.turns_stored) == (0, 0, 0)
-    assert "peanuts" in (mem.settings.folder / "openmem-cache.json").read_text()
+    assert "peanuts" not in mem.settings.cache_file.read_text()
 
 
 def test_a_session_that_grows_is_read_on_and_half_a_line_waits(mem, home):
@@ -55,14 +56,13 @@ def test_a_session_that_grows_is_read_on_and_half_a_line_waits(mem, home):
     assert "oboe" in live(mem)
 
 
-def test_extraction_waits_for_a_pause_but_not_past_six_hours(mem, home):
+def test_picking_does_not_wait_but_closing_a_stretch_waits_for_a_pause_or_six_hours(mem, home):
     write("codex", home, [ALLERGY]).append([TEA], START + 7 * HOUR)
 
     report = job(mem, START + 8 * HOUR)
 
-    assert (report.turns_stored, "peanuts" in live(mem), "tea" in live(mem)) == (2, True, False)
-    job(mem, START + 9 * HOUR + 60)
-    assert "tea" in live(mem)
+    assert (report.turns_stored, report.added, report.stretches.total()) == (2, 2, 1)
+    assert job(mem, START + 9 * HOUR + 60).stretches.total() == 1
 
 
 def test_heartbeats_headless_runs_and_wrong_clocks_are_not_activity(mem, home):
@@ -86,10 +86,10 @@ def test_once_a_day_allows_one_finished_extraction_unless_forced(mem, home):
     job(mem, START + DAY)
     chat.append([TEA])
 
-    assert job(mem, START + DAY + 1).added == 0
-    assert job(mem, START + 2 * DAY).added == 1
+    assert job(mem, START + DAY + 1).stretches.total() == 0
+    assert job(mem, START + 2 * DAY).stretches.total() == 1
     chat.append([OBOE])
-    assert job(mem, START + 2 * DAY + 1, force=True).added == 1
+    assert job(mem, START + 2 * DAY + 1, force=True).stretches.total() == 1
 
 
 def test_a_reset_and_a_long_gap_each_start_a_stretch(mem, home):
@@ -97,27 +97,33 @@ def test_a_reset_and_a_long_gap_each_start_a_stretch(mem, home):
     assert mem.compress().stretches.total() == 3
 
 
-@pytest.mark.parametrize("host", BUILDERS)
+@pytest.mark.parametrize("host", [host for host in BUILDERS if host != "cursor"])  # It records none.
 def test_a_rewind_retires_what_rested_on_it_and_brings_back_what_that_replaced(mem, home, host):
     noted = ("assistant", "Noted.")
-    chat = write(host, home, ["I live in Porto.", noted, "I live in Ghent now.", noted])
+    chat = write(host, home, ["Our cache listens on port 7000.", noted, "Our cache listens on port 7001.", noted])
     mem.compress()
-    assert ("Porto" in live(mem), "Ghent" in live(mem)) == (False, True)
+    assert live(mem) == "Our cache listens on port 7001."
 
     chat.rewind(2).append([TEA, noted])
     mem.compress()
 
-    assert ("Porto" in live(mem), "Ghent" in live(mem), "tea" in live(mem)) == (True, False, True)
-    assert "Ghent" not in mem.recall("Ghent")
+    assert ("7000" in live(mem), "7001" in live(mem), "tea" in live(mem)) == (True, False, True)
+    assert "7001" not in mem.recall("7001")
 
 
 def test_a_correction_replaces_what_it_takes_back(mem, home):
-    turns = ["Our build cache for Heron is on port 7000.", ("assistant", "Noted."), "No, sorry, I misspoke: it's 7001."]
+    turns = [
+        "Remember that the Heron cache is on port 7000.",
+        ("assistant", "Noted."),
+        "No, sorry, I misspoke: it's 7001.",
+    ]
     write("claude-code", home, turns)
 
     mem.compress()
 
-    assert ("7001" in live(mem), "Heron" in live(mem), "7000" in live(mem)) == (True, True, False)
+    (memory,) = mem.list()
+    assert "7001" in memory.content.partition("(changed from")[0]
+    assert "Heron" in memory.content
 
 
 def test_an_unknown_file_is_reported_each_run_and_stops_nothing(run, home):
@@ -225,9 +231,9 @@ def test_secrets_reach_none_of_our_files_which_are_private(home):
     for host, (sentence, _) in zip(HOST_NAMES * len(SECRETS), SECRETS.values(), strict=False):
         write(host, home, [f"Remember this: {sentence}", ("assistant", sentence), ("ran", sentence)])
     write("codex", home, [f"Remember that the last good commit is {commit} for tenant {uuid}."])
-    ours = home / ".local"
+    ours = home / "ours"
 
-    with OpenMem(settings=load_settings(reduce=[])) as mem:
+    with OpenMem(settings=load_settings(reduce=[], db=ours / "openmem.db", log_dir=ours / "log")) as mem:
         mem.compress(force=True)
         for sentence, _ in SECRETS.values():
             mem.add(sentence, reconcile=False)
@@ -257,18 +263,14 @@ def test_without_keep_conversations_the_text_goes_once_it_is_extracted(mem, home
     assert ("peanuts" in live(mem), "tea" in live(mem), old.path.read_bytes()) == (True, True, before)
 
 
-def test_a_session_that_is_deleted_or_excluded_while_it_waits_yields_nothing(mem, home):
-    deleted = write("openclaw", home, [ALLERGY])
+def test_a_session_that_is_excluded_while_it_waits_yields_nothing_and_stops_waiting(mem, home):
     write("claude-code", home, [TEA], folder=home / "secret")
-    job(mem, START + 60)
-    deleted.path.rename(f"{deleted.path}.deleted.2027-01-01T00-00-00.000Z")
+    mem.index()
     mem.settings = mem.settings._replace(exclude=(home / "secret",))
 
-    job(mem, START + DAY)
+    report = job(mem, START + DAY)
 
-    assert (live(mem), mem.recall("peanuts")) == ("", "")
-    write("openclaw", home, [OBOE], START + DAY, session=deleted.session)
-    assert job(mem, START + 2 * DAY).added == 1
+    assert (live(mem), report.stretches_pending) == ("", 0)
 
 
 def test_a_rewind_works_after_the_text_is_gone(mem, home):
@@ -281,9 +283,9 @@ def test_a_rewind_works_after_the_text_is_gone(mem, home):
 
 
 def test_a_wrong_clock_makes_no_memory_that_cannot_be_replaced(mem, home):
-    write("codex", home, ["I live in Porto."], time.time() + 400 * DAY)
+    write("codex", home, ["Our cache listens on port 7000."], time.time() + 400 * DAY)
     mem.compress(force=True)
-    assert mem.add("User lives in Ghent now").replaced
+    assert mem.add("Our cache listens on port 7001", project=str(home / "app")).replaced
 
 
 def test_ten_rounds_of_inject_echo_and_compress_change_nothing(mem, home):

@@ -69,7 +69,7 @@ def test_a_memory_that_outlives_a_forgotten_session_loses_what_only_that_session
     write("codex", home, [ALLERGY], START + DAY)
     mem.compress()
 
-    mem.sessions.forget(mem.sessions.named(f"codex:{first.session}"))
+    mem.forget(sessions=[f"codex:{first.session}"])
 
     assert files_holding(home / ".local", "shellfish") == []
     assert len(mem.search("quince")) == 1
@@ -78,7 +78,6 @@ def test_a_memory_that_outlives_a_forgotten_session_loses_what_only_that_session
 def test_forgetting_names_the_fork_or_the_original_that_shares_its_turns(mem, home):
     parent, fork = write("claude-code", home, [ALLERGY]), write("claude-code", home, [], START + 60)
     fork.add(parent.path.read_bytes().replace(parent.session.encode(), fork.session.encode()))
-    desk = mem.sessions
 
-    assert parent.session in desk.forget(desk.named(fork.session)).still_in[-1]
-    assert (desk.read(desk.named(fork.session)), len(desk.read(desk.named(parent.session)))) == ([], 1)
+    assert parent.session in mem.forget(sessions=[fork.session]).still_in[-1]
+    assert [len(mem.sessions.read(mem.sessions.named(chat.session))) for chat in (fork, parent)] == [0, 1]

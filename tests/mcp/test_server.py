@@ -1,12 +1,17 @@
+import asyncio
 import json
+import os
 import subprocess
 import sys
 
 import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 
 from openmem import OpenMemError
 from openmem.hosts.openclaw.passes import issue_pass
 from openmem.mcp.server import call
+from openmem.mcp.tools import TOOLS
 from openmem.scope import chats_of
 
 
@@ -42,6 +47,7 @@ def test_a_client_is_served_and_the_server_ends_with_its_input():
         "memory_add",
         "memory_update",
         "memory_delete",
+        "memory_exclude",
     }
     assert json.loads(added["content"][0]["text"])["added"]
     assert refused["isError"]
@@ -84,3 +90,50 @@ def test_openclaw_is_served_only_with_a_pass(mem):
 def test_bad_arguments_are_a_tool_error(mem, arguments):
     with pytest.raises(OpenMemError):
         tool(mem, "search", **arguments)
+
+
+def test_the_official_client_is_served():
+    async def talk():
+        server = StdioServerParameters(command=sys.executable, args=["-m", "openmem", "mcp"], env=dict(os.environ))
+        async with Client(stdio_client(server)) as client:
+            await client.call_tool("memory_add", {"content": "Plays the oboe 🎵"})
+            return await client.list_tools(), await client.call_tool("memory_list", {})
+
+    listed, found = asyncio.run(talk())
+
+    assert [each.name for each in listed.tools] == list(TOOLS)
+    assert "oboe 🎵" in found.content[0].text
+
+
+def test_a_bad_line_gets_an_error_and_the_server_goes_on():
+    lines = [
+        "{",
+        "5",
+        '{"id": 1, "method": "resources/list"}',
+        '{"id": 2, "method": "tools/call"}',
+        '[{"id": 3, "method": "ping"}]',
+    ]
+    done = subprocess.run(
+        [sys.executable, "-m", "openmem", "mcp"], input="\n".join(lines), capture_output=True, text=True
+    )
+
+    *errors, batch = map(json.loads, done.stdout.splitlines())
+    assert [reply["error"]["code"] for reply in errors] == [-32700, -32600, -32601, -32603]
+    assert batch == [{"jsonrpc": "2.0", "id": 3, "result": {}}]
+
+
+def test_an_agent_can_stop_its_project_from_being_remembered_at_once(mem, home, monkeypatch):
+    (home / "shop/.git").mkdir(parents=True)
+    (home / "shop/src").mkdir()
+    monkeypatch.chdir(home / "shop/src")
+
+    assert tool(mem, "exclude")["excluded"] == str(home / "shop")
+    for name, arguments in (("add", {"content": "Carts expire"}), ("list", {})):
+        with pytest.raises(OpenMemError, match="excluded"):
+            tool(mem, name, **arguments)
+
+
+def test_a_coding_agent_that_openclaw_runs_is_refused(mem, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_CLI", "1")
+    with pytest.raises(OpenMemError, match="stranger"):
+        tool(mem, "list")

@@ -8,7 +8,7 @@ from openmem.job.state import Job
 from openmem.models import DAY
 from openmem.scope import Agent
 from tests.disk import files_holding
-from tests.transcripts import START, write
+from tests.transcripts import START, iso, write
 
 ALLERGY = "I'm allergic to quince."
 
@@ -69,7 +69,7 @@ def test_what_an_agent_added_and_deleted_mid_conversation_is_not_extracted_later
     write("codex", home, ["Hello"])
     mem.compress()
     turns = [
-        "I take sertraline every morning for my mood. I live in Porto.",
+        "I take sertraline every morning for my mood. Remember that I live in Porto.",
         ("assistant", "Sertraline can upset sleep."),
     ]
     chat = write("codex", home, turns, time.time() - 60)
@@ -124,9 +124,11 @@ def test_deleting_in_one_scope_leaves_the_others_alone(mem, home):
 
 
 def test_deleting_one_accepted_proposal_does_not_bar_the_next(mem, home):
+    mem.settings = mem.settings._replace(extractor="builtin")
+
     def accept(proposal, days):
         write("codex", home, ["Which one?", ("assistant", proposal), "Yes, go with that."], START + days * DAY)
-        return mem.compress().added
+        return len(mem.compress().outcomes)
 
     assert accept("I suggest we use PostgreSQL for the ledger, because it needs transactions.", 0) == 1
     mem.delete(1)
@@ -142,3 +144,56 @@ def test_earlier_wordings_and_twins_in_history_are_found_too(mem, home):
 
     assert [memory.content for memory in mem.list(history=True)] == ["The cache listens on port 7001"]
     assert files_holding(home / ".local", "zorblat") == []
+
+
+def test_the_assistants_later_mention_of_one_telling_word_goes_too(mem, home):
+    write("openclaw", home, ["Remember that I have epilepsy and cannot drive at night."])
+    write(
+        "openclaw",
+        home,
+        ["Any risks?", ("assistant", "You told me about your epilepsy. Night buses run hourly.")],
+        START + DAY,
+    )
+    mem.compress(force=True, no_wipe=True)
+
+    mem.delete(*(memory.id for memory in mem.matching("epilepsy")))
+
+    assert files_holding(home / ".local", "epilep") == []
+    assert "Night buses" in mem.recall("buses")
+
+
+def test_a_preview_lists_just_what_would_go_and_changes_nothing(mem, home):
+    write("codex", home, [ALLERGY, ("assistant", "No quince, then."), "Remember that the ferry leaves at noon."])
+    mem.compress(force=True)
+    turn = mem.get(mem.search("quince")[0].id).evidence[0].turn
+
+    preview = mem.forget(turns=[turn], preview=True)
+
+    assert (len(preview.memories), len(preview.turns), len(mem.list())) == (1, 2, 2)
+    assert mem.forget(turns=[turn]) == preview
+    assert (files_holding(home / ".local", "quinc"), len(mem.list())) == ([], 1)
+
+
+def test_a_forgotten_project_leaves_no_name_and_does_not_come_back(mem, home):
+    chat = write("codex", home, ["Remember that Zorblat pays monthly."], folder=home / "acme")
+    write("codex", home, ["Remember that the ferry leaves at noon."], folder=home / "blog")
+    mem.compress(force=True)
+    mem.add("Zorblat's contact is away in June", project="acme")
+
+    forgotten = mem.forget(project="acme")
+    chat.path.rename(chat.path.with_name("rollout-moved.jsonl"))
+    mem.compress(force=True)
+
+    assert (len(forgotten.memories), len(forgotten.sessions)) == (2, 1)
+    assert (files_holding(home / ".local", "zorblat"), list(mem.projects.names().values())) == ([], ["blog"])
+
+
+def test_a_session_that_the_person_deletes_in_its_host_is_forgotten_but_not_one_that_is_cleared_away(mem, home):
+    deleted, cleared = write("openclaw", home, [ALLERGY]), write("openclaw", home, ["I live in Porto."])
+    mem.compress(force=True, no_wipe=True)
+    deleted.path.rename(f"{deleted.path}.deleted.{iso(START + 60).replace(':', '-')}")
+    cleared.path.unlink()
+
+    mem.compress(force=True, no_wipe=True)
+
+    assert (files_holding(home / ".local", "quinc"), len(mem.search("Porto"))) == ([], 1)

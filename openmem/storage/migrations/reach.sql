@@ -43,3 +43,7 @@ CREATE TRIGGER turns_embed_update AFTER UPDATE OF text ON turns WHEN new.text !=
 END;
 
 UPDATE memories SET reviewed_at = edited_at WHERE edited_at NOT NULL AND source NOT GLOB 'agent*';
+
+-- One row while what an earlier release stored has yet to pass today's redaction and opting out.
+CREATE TABLE unscreened (is_due INTEGER PRIMARY KEY);
+INSERT INTO unscreened SELECT 1 WHERE EXISTS (SELECT 1 FROM turns) OR EXISTS (SELECT 1 FROM memories);
