@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from openmem import scope
-from openmem.errors import NotFound, OpenMemError
+from openmem.errors import OpenMemError
 from openmem.files import stamp_of
 from openmem.memories import validation
+from openmem.memories.access import Access
 from openmem.memories.validation import printable as printable
 from openmem.memories.validation import valid_id as valid_id
-from openmem.models import PINNED, Detail, Evidence, Memory, Outcome, Turn
+from openmem.models import PINNED, Detail, Evidence, Memory, Outcome
 from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope
 from openmem.settings import Settings, load_settings
 from openmem.storage.connection import explaining
@@ -181,7 +181,7 @@ class OpenMem:
         history: bool = False,
     ) -> Filter:
         """Return what a query covers. `project` is a folder, a name, "global" or "*"; dates are as people type them."""
-        where = Filter(self._scope(project or None), with_history=history)
+        where = Filter(self._access.scope(project or None), with_history=history)
         if since or until:
             from openmem.text.dates import parse_when
 
@@ -217,8 +217,10 @@ class OpenMem:
         from openmem.memories.reconciling import Standing, Statement
 
         content, importance = validation.valid_content(content), validation.valid_importance(importance)
-        place, package = self._agents_place(self.agent, project) if self.agent else (self._place(project, reach), None)
-        outdated = [self._existing(replaces)] if replaces else []
+        place, package = (
+            self._access.agents_place(self.agent, project) if self.agent else (self._access.place(project, reach), None)
+        )
+        outdated = [self._access.memory(replaces)] if replaces else []
         if outdated and not (project or reach) and (not self.agent or may_touch(self.agent, outdated[0])):
             place, package = Place(outdated[0].project, outdated[0].is_life), outdated[0].folder
         statement = Statement(
@@ -291,7 +293,7 @@ class OpenMem:
 
     def get(self, memory_id: int) -> Detail:
         """Return a memory with all of its evidence and history. Agents get `describe`, which keeps to their scope."""
-        memory = self._existing(memory_id)
+        memory = self._access.memory(memory_id)
         self._touch([memory])
         return self._store.memories.detail(memory)
 
@@ -338,7 +340,7 @@ class OpenMem:
         with self._writer.changing([changes["content"]] if content is not None else []):
             memory = self._changeable(memory_id, "update")
             if project is not None or reach:
-                place = self._place(project, reach, memory)
+                place = self._access.place(project, reach, memory)
                 folder = memory.folder if place.project == memory.project else None
                 changes |= place._asdict() | {"folder": folder, "is_placed": not self.agent}
             if self.agent:
@@ -371,8 +373,8 @@ class OpenMem:
             found += self._store.memories.find(Filter(Scope((key,), with_global=False), with_history=True))
             whole += self._store.sessions.of_project(key)
         spaces = self.spaces.holders(found) if has_spaces(self._store.db) else []
-        doomed = Doomed(found, builtins.list(map(self._turn, turns)), whole, key or None)
-        forgotten = forget(front.job, doomed, self._scope(ALL_PROJECTS), preview)
+        doomed = Doomed(found, builtins.list(map(self._access.turn, turns)), whole, key or None)
+        forgotten = forget(front.job, doomed, self._access.scope(ALL_PROJECTS), preview)
         forgotten.still_in.extend(f"the git history of the space {name}" for name in spaces)
         return forgotten
 
@@ -445,8 +447,10 @@ class OpenMem:
         """Return OPENMEM.md as an agent in this project gets it."""
         from openmem.search.context import render_context
 
-        view = self if self.agent else self.seen_by(Agent(self._resolve(project)))
-        return render_context(self._store, self.settings, view._scope(None)).text
+        view = self if self.agent else self.seen_by(Agent(self._access.resolve(project)))
+        if view.agent and self.settings.excludes_project(view.agent.project):
+            return ""
+        return render_context(self._store, self.settings, view._access.scope(None)).text
 
     def compress(self, progress: Progress | None = None, **options: bool) -> Report:
         """Run the hourly job. The options are `force`, `dry_run`, `no_wipe` and `redo`."""
@@ -487,59 +491,14 @@ class OpenMem:
         pick(job, newest=newest)
         return job.report
 
-    def _resolve(self, project: str, to_write: bool = False) -> str | None:
-        return self._store.projects.resolve(validation.valid_project(project), to_write)
-
-    def _scope(self, project: str | None) -> Scope | None:
-        is_named = project not in (None, ALL_PROJECTS)
-        key = self._resolve(project) if project and is_named else project
-        if self.agent is None:
-            return (Scope((key,), with_global=False) if key else Scope(with_life=True)) if is_named else None
-        seen = self.agent.scope(key)
-        if is_named and key is None and seen.with_global:
-            return Scope(with_life=seen.with_life)
-        return seen._replace(without=self._store.projects.excluded(self.settings)) if key else seen
-
-    def _place(self, project: str | None, reach: str | None, memory: Memory | None = None) -> Place:
-        """Return the place that someone means by a project, a reach or both."""
-        key = self._resolve(project, to_write=True) if project else None
-        match reach and validation.valid_reach(reach):
-            case "project" if not project:
-                here = self.agent.project if self.agent else memory and self._store.projects.origin(memory)
-                return scope.place_of(here or self._resolve(".", to_write=True), "project")
-            case "work" if key:
-                raise OpenMemError("The reach work is for every project; leave the project out.")
-            case "life":
-                return Place(None if scope.is_chat(key) else key, is_life=True)
-        return Place(key)
-
-    def _agents_place(self, agent: Agent, project: str | None) -> tuple[Place, str | None]:
-        """Return where an agent's memory goes, and the package that it is about."""
-        from openmem.checkout import checkout_of
-
-        if self.paused_until():
-            raise OpenMemError("The user has paused OpenMem, so nothing is stored for now.")
-        if project and self._resolve(project) not in (None, agent.project):
-            raise OpenMemError("An agent stores memories only where it works; leave `project` out.")
-        if self._folder and (checkout := checkout_of(self._folder)):
-            return Agent(self._store.projects.register(self._folder)).place, checkout.package
-        return agent.place, None
-
-    def _turn(self, turn_id: int) -> Turn:
-        if turn := self._store.turns.get(turn_id, self.where()):
-            return turn
-        raise NotFound(f"There is no turn t{turn_id}; `openmem recall` shows the ids of turns.")
-
-    def _existing(self, memory_id: int) -> Memory:
-        memory = self._store.memories.get(memory_id, self.where(ALL_PROJECTS, history=True))
-        if not memory:
-            raise NotFound(f"There is no memory #{memory_id}; search or list to find its id.")
-        return memory
+    @property
+    def _access(self) -> Access:
+        return Access(self._store, self.settings, self.agent, self._folder)
 
     def _changeable(self, memory_id: int, verb: str) -> Memory:
         from openmem.memories.permissions import check_may_touch
 
-        memory = self._existing(memory_id)
+        memory = self._access.memory(memory_id)
         if has_spaces(self._store.db):
             self.spaces.check_change(memory, by_agent=self.agent is not None)
         if self.agent:

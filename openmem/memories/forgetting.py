@@ -99,8 +99,8 @@ class Eraser:
             return
         evidence = memories.evidence(memory.id)
         wordings = {memory.content, *(revision.content for revision in memories.revisions(memory.id))}
-        # "Yes, do that" is a quote too, but says nothing of its own.
-        topic = loose_stems(" ".join(wordings))
+        # "Go with 1" is a quote too, but says nothing of its own.
+        topic = {stem for stem in loose_stems(" ".join(wordings), only_telling=True) if len(stem) > 1}
         texts = wordings | {item.quote for item in evidence if loose_stems(item.quote) & topic}
         self.writer.bar(texts, None if memory.is_life else memory.project)
         self.orphans |= {old.id for old in memories.replaced_by(memory.id)}

@@ -123,16 +123,15 @@ def test_deleting_in_one_scope_leaves_the_others_alone(mem, home):
     assert "directly" in mem.recall("commit main", project="blog").splitlines()[-1]
 
 
-def test_deleting_one_accepted_proposal_does_not_bar_the_next(mem, home):
-    mem.settings = mem.settings._replace(extractor="builtin")
-
-    def accept(proposal, days):
-        write("codex", home, ["Which one?", ("assistant", proposal), "Yes, go with that."], START + days * DAY)
+def test_deleting_one_choice_does_not_bar_the_next(mem, home):
+    def choose(first, second, days):
+        offer = f"Which do you want?\n\n1. {first}\n2. {second}"
+        write("codex", home, ["Options?", ("assistant", offer), "ok go with 1"], START + days * DAY)
         return len(mem.compress().outcomes)
 
-    assert accept("I suggest we use PostgreSQL for the ledger, because it needs transactions.", 0) == 1
+    assert choose("PostgreSQL for the ledger", "Flat files for the ledger", 0) == 1
     mem.delete(1)
-    assert accept("I suggest we use RabbitMQ for the queue, because it needs routing.", 1) == 1
+    assert choose("RabbitMQ for the queue", "Polling for the queue", 1) == 1
 
 
 def test_earlier_wordings_and_twins_in_history_are_found_too(mem, home):
