@@ -18,6 +18,7 @@ HEADING = (
     "memory_add the new fact with its id in `replaces`:"
 )
 QUESTION_WORDS = ("why", "what", "which", "when", "where", "who", "how", "remind")
+CHOOSING = ("adopt", "opted", "select", "settl", "switch", "prefer", "decision")
 MOST = 3
 MAX_BYTES = 2_000
 READ_CHARS = 1_000
@@ -57,6 +58,10 @@ def recall_for_prompt(
     return Injection("\n".join([HEADING, *lines.values()]) if lines else "", [memory.id for memory in lines])
 
 
+def _is_subject(word: str) -> bool:
+    return not is_everyday(word) and not word.startswith(CHOOSING)
+
+
 def _may_inject(memory: Memory) -> bool:
     is_over = memory.expires_at is not None and memory.expires_at <= time.time()
     return not (memory.faded or memory.is_suggestion or is_over)
@@ -73,7 +78,7 @@ def _strength(found: Candidate, matches: list[Match], topics: list[list[Match]],
             share = max(share, ONE_SENTENCE * sum(held) / sum(match.weight for match in topic))
     # "Why did we pick X?" asks about X, whichever everyday verb the memory has.
     if len(topics) == 1 and is_question and telling:
-        asked = [match for match in matches if match.term.word in shared or not is_everyday(match.term.word)]
+        asked = [match for match in matches if match.term.word in shared or _is_subject(match.term.word)]
         share = max(share, share_of(found.memory.id, asked))
     if len(telling) > 1:
         share = max(share, min(len(telling) / (len(content_words(found.memory.content)) + 1), 1))

@@ -28,8 +28,7 @@ _EVERYDAY = """able across act actually add ago agree ahead allow almost alone a
     several short show side similar simple since single situation slow small someone sometimes soon sorry sort sound
     speak special stand start state stay step still stop stuff suppose sure take talk tell thank thing think though
     three time today together top touch true try turn two type understand upon use user usual wait want warm way week
-    adopt opt select settle well went whatever whole within without wonder word work world write wrong
-    yeah year yes yet"""
+    well went whatever whole within without wonder word work world write wrong yeah year yes yet"""
 
 
 def forms_of(word: str) -> list[str]:
