@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
 
-from openmem.inference.judge import DOUBTFUL, Pair
+from openmem.extraction.speech import speeches
+from openmem.inference.judge import Pair
 from openmem.job.state import Job
 from openmem.memories.bearing import Bearing, Shelf
 from openmem.memories.changes import Change, Changes
-from openmem.memories.comparing import LONGEST_JUDGED, judge, vetoed
+from openmem.memories.comparing import LONGEST_JUDGED, judge
 from openmem.memories.succession import without_past
-from openmem.models import CLOCK_SKEW, Memory, Turn
+from openmem.models import CLOCK_SKEW, SPOKEN, Memory, Turn
 from openmem.scope import Agent, Filter, Scope
 from openmem.storage.judged import Unjudged, mark_judged
 
@@ -19,6 +20,7 @@ PAIRS_A_TURN = 3
 # A round judges its strongest pairs: all those of an hour's turns, and of a long history one for every ten turns.
 PAIRS_A_ROUND = 300
 TURNS_A_PAIR = 10
+CONTEXT = 40  # Earlier turns, which tell whether a game is under way.
 BATCH = 64
 BRIEF_SECONDS = 1  # For embedding at the end of a turn. The newest turns go first.
 
@@ -46,10 +48,9 @@ def _weighed(job: Job, changes: Changes, bearings: list[Bearing]) -> Iterator[Ch
     for done in range(0, len(bearings), BATCH):
         job.progress("Looking for changes", done, len(bearings))
         batch = [found for found in bearings[done : done + BATCH] if found.memory.id not in outdated]
-        pairs = [Pair(found.memory.content, found.passage, _answered(job, found.turn)) for found in batch]
+        pairs = [Pair(found.memory.content, found.passage, found.before) for found in batch]
         for found, pair, judgement in zip(batch, pairs, judge(pairs), strict=True):
-            is_open = judgement.outdated >= DOUBTFUL and found.memory.id not in outdated
-            if is_open and (change := changes.weigh(found, pair, vetoed(judgement, pair.later))):
+            if found.memory.id not in outdated and (change := changes.weigh(found, pair, judgement)):
                 outdated |= {found.memory.id} if change.is_sure else set()
                 yield change
     job.progress("Looking for changes", len(bearings), len(bearings))
@@ -61,7 +62,7 @@ def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
     for behind in pending:
         by_project[job.store.sessions.get(behind.session).project].append(behind)
     for project, sessions in by_project.items():
-        if job.settings.excludes_project(project):
+        if project and job.settings.excludes_project(project):
             continue
         oldest = min(0 if behind.last_turn > behind.turn else behind.memory for behind in sessions)
         if not (memories := [memory for memory in _known_in(job, project) if memory.id > oldest]):
@@ -69,12 +70,14 @@ def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
         shelf, since = Shelf(job.store, memories), min(memory.said_at for memory in memories)
         for behind in sessions:
             first = 0 if behind.follows_new_memory else behind.turn + 1
-            turns = [
-                turn
-                for turn in job.store.turns.of_session(behind.session, first, behind.last_turn)
-                if turn.role == "owner" and since <= turn.said_at <= job.now + CLOCK_SKEW
+            turns = job.store.turns.to_extract(behind.session, first, behind.last_turn)
+            earlier = [turn for turn in job.store.turns.before(behind.session, first, CONTEXT) if turn.role in SPOKEN]
+            said = [
+                speech
+                for speech in speeches([*earlier, *turns])
+                if speech.turn.id >= first and since <= speech.turn.said_at <= job.now + CLOCK_SKEW
             ]
-            for turn, found in zip(turns, shelf.bearings(turns), strict=True):
+            for (turn, _, _), found in zip(said, shelf.bearings(said), strict=True):
                 judged = behind.memory if turn.id <= behind.turn else 0
                 strong = [b for b in found if b.strength >= LEAST_STRENGTH and b.memory.id > judged]
                 yield nlargest(PAIRS_A_TURN, (b for b in strong if _follows(job, turn, b.memory)), key=_strength)
@@ -95,12 +98,6 @@ def _follows(job: Job, turn: Turn, memory: Memory) -> bool:
     if turn.said_at > memory.said_at:
         return True
     return all(item.turn and item.turn < turn.id for item in job.store.memories.evidence(memory.id))
-
-
-def _answered(job: Job, turn: Turn) -> str:
-    """Return what the assistant said last before this turn."""
-    spoken = [earlier for earlier in job.store.turns.before(turn.session, turn.id, 3) if earlier.role == "assistant"]
-    return spoken[-1].text if spoken else ""
 
 
 def _strength(bearing: Bearing) -> float:

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
-from openmem.extraction.speech import own_words
+from openmem.extraction.speech import Speech
 from openmem.models import Memory, Turn
 from openmem.storage.store import Store
 from openmem.storage.vectors import Vectors, stored_model
-from openmem.text.sentences import spans
 from openmem.text.stems import stems
 
 LONGEST_PASSAGE = 400
@@ -19,7 +18,11 @@ MOST_PASSAGES = 6  # Of a turn, half from each end. What lies between is nearly 
 LEAST_COSINE = 0.12
 EVERYDAY_WEIGHT = 0.4
 MOST_FOR_WORDS = 0.6
+NEAR = 0.35
+NEAR_IN_WORDS = 0.18
 CUE_BONUS = 0.2
+RETRACTION_BONUS = 0.6
+LONGEST_RETRACTION = 120
 LATEST = 2
 
 # These only move a pair up the queue. They decide nothing.
@@ -29,15 +32,22 @@ _CUE = re.compile(
     |sold|cancell?ed|forget|scratch|off|over|rid|jetzt|mehr|statt|maintenant|désormais|ahora|ya|agora|теперь|больше)\b
     |改|换|不再|不用|现在|以后|搬|忘|やめ|変|もう|이제"""
 )
+_RETRACTION = re.compile(
+    r"""(?ix)\W*(?:(?:no|nope|oh|oops|wait|sorry|actually|ah|my\ bad|hm+)\W+){0,3}
+    (?:i\ (?:meant|misspoke|mistyped)|correction|typo|that\ should\ (?:be|have\ been)|ich\ meinte|je\ voulais\ dire
+    |quise\ decir)\b|\W*(?:不对|抱歉)?\W?我?(?:说|打)错了"""
+)
 
 
 class Bearing(NamedTuple):
-    """`passage` is the owner's own words in `turn`."""
+    """`passage` is the owner's own words in `turn`, which follow the assistant's `before`."""
 
     strength: float
+    is_near: bool  # In words or meaning, and not just by following it with words of change.
     memory: Memory
     turn: Turn
     passage: str
+    before: str
 
 
 class Shelf:
@@ -61,22 +71,24 @@ class Shelf:
             for stem, held in holders.items()
         }
 
-    def bearings(self, turns: Sequence[Turn]) -> Iterator[list[Bearing]]:
+    def bearings(self, speeches: Sequence[Speech]) -> Iterator[list[Bearing]]:
         """Yield for each turn the memories said before it that it may bear on."""
-        for turn, cosines in zip(turns, self._cosines(turns), strict=True):
+        for speech, cosines in zip(speeches, self._cosines([speech.turn for speech in speeches]), strict=True):
+            turn = speech.turn
             found: dict[int, Bearing] = {}
             earlier = bisect_right(self.memories, turn.said_at, key=_last_affirmed)
-            for passage in passages(turn.text) if earlier else ():
-                cue = CUE_BONUS if _CUE.search(passage) else 0
+            for passage in _passages(speech) if earlier else ():
+                cue = RETRACTION_BONUS if is_retraction(passage) else CUE_BONUS if _CUE.search(passage) else 0
                 # "Sorry, I meant pears" has nothing in common with what it corrects, but follows it.
                 overlap = dict.fromkeys([*cosines, *(range(earlier)[-LATEST:] if cue else ())], 0.0)
                 for stem in _weighed(passage):
                     for place, credit in self._credits.get(stem, ()):
                         overlap[place] = overlap.get(place, 0) + credit
                 for place, shared in overlap.items():
-                    strength = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0) + cue
-                    if place < earlier and (place not in found or strength > found[place].strength):
-                        found[place] = Bearing(strength, self.memories[place], turn, passage)
+                    nearness = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0)
+                    if place < earlier and (place not in found or nearness + cue > found[place].strength):
+                        memory, is_near = self.memories[place], nearness >= (NEAR if cosines else NEAR_IN_WORDS)
+                        found[place] = Bearing(nearness + cue, is_near, memory, turn, passage, speech.before)
             yield list(found.values())
 
     def _cosines(self, turns: Sequence[Turn]) -> list[dict[int, float]]:
@@ -101,16 +113,21 @@ class Shelf:
         return found
 
 
-def passages(text: str) -> list[str]:
+def is_retraction(text: str) -> bool:
+    """Whether the words take back a slip, as "sorry, I meant pears" does."""
+    return len(text) <= LONGEST_RETRACTION and bool(_RETRACTION.match(text))
+
+
+def _passages(speech: Speech) -> list[str]:
     """Return runs of the owner's own sentences, each short enough for the judge to read whole."""
-    own, runs = own_words(text), [(0, 0)]
-    for start, end in spans(own):
-        first = runs[-1][0]
-        if runs[-1][1] and end - first <= LONGEST_PASSAGE and own[first:end] == text[first:end]:
+    text, runs = speech.turn.text, speech.spans[:1]
+    for start, end in speech.spans[1:]:
+        first, last = runs[-1]
+        if end - first <= LONGEST_PASSAGE and not text[last:start].strip():
             runs[-1] = first, end
         else:
             runs.append((start, end))
-    found = [text[start:end] for start, end in runs if 0 < end - start <= 2 * LONGEST_PASSAGE]
+    found = [text[start:end] for start, end in runs if end - start <= 2 * LONGEST_PASSAGE]
     return found if len(found) <= MOST_PASSAGES else found[: MOST_PASSAGES // 2] + found[-MOST_PASSAGES // 2 :]
 
 

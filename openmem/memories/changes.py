@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from openmem.inference.judge import SURE, Judgement, Pair
+from openmem.extraction.reach import allowed_reach
+from openmem.inference.judge import DOUBTFUL, SURE, Judgement, Pair
 from openmem.inference.picker import Picker, Prompt
-from openmem.memories.bearing import Bearing
-from openmem.memories.comparing import are_same, judge
+from openmem.memories.bearing import Bearing, is_retraction
+from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
 from openmem.memories.walls import CERTAIN, JUDGED, effect_on, is_within
 from openmem.memories.writer import Writer
@@ -15,6 +16,7 @@ from openmem.models import FORGOTTEN, Evidence, Memory, Outcome, Session
 from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
+RECENT_TURNS = 10
 _ONLY_HERE = re.compile(
     r"""(?ix)\b(?:here|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
     (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
@@ -33,12 +35,17 @@ class Changes:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.store = writer.store
+        self.spent: set[int] = set()  # The turns that surely changed a memory.
 
     def weigh(self, bearing: Bearing, pair: Pair, judgement: Judgement) -> Change | None:
         """Return the change, if there is one and it may be made. This runs models, and writes nothing."""
         memory, turn = bearing.memory, bearing.turn
+        is_slip = self._takes_back(bearing)
+        judgement = REPLACED if is_slip else vetoed(judgement, pair.later)
+        if judgement.outdated < DOUBTFUL:
+            return None
         session = self.store.sessions.get(turn.session)
-        words = _trimmed(pair, judgement)
+        words = pair.later if is_slip else _trimmed(pair, judgement)
         said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)
         later = successor_of(memory, said)._replace(heard_by=Agent(session.project))
         if memory.reach == "project":
@@ -46,16 +53,20 @@ class Changes:
         effect = effect_on(memory, later.as_memory(), judgement.outdated)
         if not effect or FORGOTTEN in words or are_same(memory.content, words):
             return None
+        # Words that change one thing sound like a change to any other, so one weak sign is the most that may stand.
+        if (effect == "doubts") + (not bearing.is_near) + self._has_replaced(turn.id) > 1:
+            return None
         is_ending = judgement.ends > judgement.replaces
         if memory.reach == "work" and _ONLY_HERE.search(pair.later):
             return None
-        place = self._place(memory, session, pair._replace(later=words))
+        place = self._place(memory, session, pair._replace(later=words), is_slip)
         if place != (memory.project, memory.is_life):
             # The words stay where they were said. They retire a rule of all agents only if it came from there.
             is_theirs = memory.is_life or self.store.memories.said_in(memory.id) == {session.project}
             if effect != "replaces" or not (is_theirs or (is_ending and judgement.outdated >= CERTAIN)):
                 return None
             later = later._replace(project=place.project, is_life=place.is_life, is_placed=False)
+        self.spent |= {turn.id} if effect == "replaces" else set()
         return Change(memory, later, effect == "replaces", is_ending)
 
     def make(self, change: Change) -> Outcome | None:
@@ -81,6 +92,21 @@ class Changes:
         ended = self.writer.retire(self.writer.amend(memory, doubt_turn=said.turn))
         return Outcome("duplicate", ended, (ended,))
 
+    def _has_replaced(self, turn: int) -> bool:
+        memories = self.store.memories
+        return turn in self.spent or any(memories.replaced_by(memory.id) for memory in memories.resting_on([turn]))
+
+    def _takes_back(self, bearing: Bearing) -> bool:
+        """Whether the owner corrects a slip in their previous turn, which said little but this memory."""
+        if not is_retraction(bearing.passage):
+            return False
+        earlier = self.store.turns.before(bearing.turn.session, bearing.turn.id, RECENT_TURNS)
+        previous = [turn for turn in earlier if turn.role == "owner"][-1:]
+        evidence = self.store.memories.evidence(bearing.memory.id)
+        return any(
+            item.turn == turn.id and 2 * len(item.quote) > len(turn.text) for item in evidence for turn in previous
+        )
+
     def _succeed(self, memory: Memory, successor: Memory) -> Memory:
         self.writer.inherit(successor, memory)
         return self.writer.supersede(memory, successor)
@@ -96,15 +122,15 @@ class Changes:
                 return other
         return None
 
-    def _place(self, memory: Memory, session: Session, pair: Pair) -> Place:
+    def _place(self, memory: Memory, session: Session, pair: Pair, is_slip: bool) -> Place:
         """Return where the words may be kept."""
         if memory.is_life:
             return Place(memory.project if memory.project == session.project else None, is_life=True)
         if memory.project:
             return Place(memory.project)
-        picks = self._picker.score([Prompt(pair.later, spans(pair.later), pair.before)])[0]
+        picks = [] if is_slip else self._picker.score([Prompt(pair.later, spans(pair.later), pair.before)])[0]
         narrower = [pick.reach for pick in picks if pick.reach != "work"]
-        return place_of(session.project, narrower[0] if narrower else "work")
+        return place_of(session.project, allowed_reach(narrower[0] if narrower else "work", pair.later))
 
     @cached_property
     def _picker(self) -> Picker:

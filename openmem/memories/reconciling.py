@@ -16,6 +16,7 @@ from openmem.text.stems import stems
 
 MOST_JUDGED = 3
 NEAR = 0.33  # As a cosine, or as the share of the shorter text's words that the other has.
+NEAR_IF_EXTRACTED = 0.65  # These are many, and their turns are judged too.
 
 
 class Statement(NamedTuple):
@@ -117,11 +118,12 @@ def _is_repeat(statement: Statement, memory: Memory) -> bool:
 def _neighbours(finder: Finder, statement: Statement, with_history: bool = False) -> list[Memory]:
     """Return the few memories that are worth the judge's time, those with the same words first."""
     new, words, near = statement.as_memory(), set(stems(statement.content)), []
+    least = NEAR_IF_EXTRACTED if is_extracted(new) else NEAR
     for memory, cosine in finder.neighbours(new.content, Filter(_scope(statement), with_history=with_history)):
         if not memory.space and not are_apart(memory, new):
             theirs = set(stems(memory.content))
             shared = len(words & theirs) / (min(len(words), len(theirs)) or 1)
-            if (is_same := are_same(memory.content, new.content)) or max(shared, cosine or 0) >= NEAR:
+            if (is_same := are_same(memory.content, new.content)) or max(shared, cosine or 0) >= least:
                 near.append((is_same, is_within(memory, new), shared + 2 * (cosine or 0), memory))
     return [found[-1] for found in sorted(near, key=lambda found: found[:3], reverse=True)[:MOST_JUDGED]]
 

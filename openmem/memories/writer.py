@@ -230,8 +230,6 @@ class Writer:
             return self.store.memories.get(int(number))
         return next(self.store.memories.worded(doubt), None)
 
-    _mentioned_in = mentioned_in
-
     def _drop_doubts_from(self, memory: Memory) -> list[Memory]:
         doubted = self.store.memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
         return [self.amend(other, **_NO_DOUBT) for other in doubted]

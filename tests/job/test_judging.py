@@ -64,6 +64,25 @@ def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home,
     assert live(mem) == ["sorry, I meant pears (changed from: “allergic to apples”)"]
 
 
+@pytest.mark.parametrize("sure", [0.6, 0.95])
+def test_words_that_change_one_memory_leave_an_unrelated_one_alone(mem, home, judge, sure):
+    judge.rules("oboe", "475", replaces=sure)
+    know(mem)
+    oboe = know(mem, "I play the oboe.")
+    write("openclaw", home, [f"{RAISED} now"])
+
+    assert judged(mem).replaced == 1
+    assert oboe in mem.list()
+
+
+@pytest.mark.parametrize(("first", "is_replaced"), [(BUDGET, True), (f"{BUDGET} {'Then plan our meals. ' * 4}", False)])
+def test_a_slip_in_the_previous_turn_is_corrected_whatever_the_judge_thinks(mem, home, judge, first, is_replaced):
+    write("openclaw", home, [first, ("assistant", "Noted."), "No, sorry, I misspoke: 410."])
+    know(mem, at=START, turn=1)
+    judged(mem)
+    assert (BUDGET not in live(mem)) == is_replaced
+
+
 def test_nothing_is_judged_twice(mem, home, judge, monkeypatch):
     know(mem)
     write("openclaw", home, ["is the grocery budget enough?"])
