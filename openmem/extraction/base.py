@@ -9,7 +9,7 @@ MOST_MEMORIES = 8  # Of one stretch, besides corrections and requests.
 
 REQUESTED = 0.85
 SUGGESTED = NEVER_INJECTED
-REJECTED = 0.15  # A suggestion that a better writer turned down. Saying it again does not promote it.
+REJECTED = 0.1  # A suggestion that a better writer turned down. Others lie above it, the likeliest highest.
 # For each kind of statement, its category and its importance when the writer is sure of it.
 KINDS = {
     "correction": ("correction", 0.8),
@@ -52,7 +52,9 @@ class Draft(NamedTuple):
 
     @property
     def importance(self) -> float:
-        return REQUESTED if self.is_requested else KINDS[self.kind][1] if self.is_sure else SUGGESTED
+        if self.is_requested or self.is_sure:
+            return REQUESTED if self.is_requested else KINDS[self.kind][1]
+        return min(round(REJECTED + 0.01 + self.score / 8, 2), SUGGESTED)
 
     @property
     def is_protected(self) -> bool:

@@ -13,7 +13,7 @@ _FENCED = re.compile(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([a-z][\w-]{2,30})(?: [^<>
 _QUOTED = Phrases(r""""[^"]*"|“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\S)'\w(?:[^'\n]|(?<=\w)'(?=\w))*+'""")
 _SPEAKS = Phrases(r"\b(?:i|my|we|our|you|always|never|remember|ich|je|yo|я)\b|[我私]")
 _MACHINE_LINE = Phrases(
-    r"""(?: {4}|\t)(?![ \t]*(?:[-*•]|\d\.) )|[ ]{0,3}(?:@@|[>$%+|{}<➜❯⎿●✓✔✗✖✘⚠ℹ─-▟]|\#(?!\d)|//|/\*|--|\[(?!redacted)
+    r"""(?: {4}|\t)(?![ \t]*(?:[-*•]|\d\.) )|[ ]{0,3}(?:@@|[>$%+|{}<➜❯⎿●✓✔✗✖✘⚠ℹ─-▟]|\#(?!\d)|//|/\*|--|\[(?!(?i:redacted|forgotten|private))
         |at \S+ \(|File "|PS \w:|\w:\\)|\d{4}[-/]\w{2,3}[-/]\d\d[ T]\d|[\d.]{7,15} -|\d\d:\d\d:\d\d
         |[A-Z][a-z]{2} +\d+ \d\d:|\S+[:(]\d+[:,)]|[\w./-]+\[\d+\]:|kernel:|\S+@\S+[:$]
         |(?:npm|yarn|pnpm) (?i:err|warn|notice|info|verb|http)|(?:\S*(?:Error|Exception|Warning)
@@ -45,13 +45,13 @@ ABOUT_A_TEXT = Phrases(
         |(?:draft|write|fix|edit|improve|shorten|check|read|review) (?:me )?(?:an?|this|my|the) (?:\w+ )?(?:{_TEXTS})
         |(?:this|following|his|her|their|customer|client|user|support|reviewer)(?:'s)? (?:\w+ )?(?:{_TEXTS})s?
         |(?<!\bi )(?<!\bwe )(?:says|said|wrote|writes|sent|forwarded|posted|texted|replied|reports)|pasted?|pasting
-        |got this|found this|make (?:this|it) (?:sound|more)|(?:{_TEXTS}) from
+        |got this|found this|make this (?:sound|more)|(?:{_TEXTS}) from
         |übersetz\w*|korrigier\w*|schreibt|tradu\w+|corrig\w+|relis|écrit|escribió|перевед\w+|пишет)\b
         |翻译|润色|总结|发来|翻訳|添削|要約|^(?:please )?(?:write|draft|compose)\b(?=[^\n]{{0,100}}: )
         |\b(?:ticket|issue|case|bug|review|e-?mail) (?:\#|no\. ?|[a-z]+-)?\d+(?=[^\n.]{{0,30}}:)
         |^(?:ticket|e-?mail|review|customer|patient|applicant|fwd?)(?=:)
         |^[\w ]{{0,30}}(?:logs?|output|trace|readme|docs)(?=:\n)
-        |^(?!remember|note)\w[^\n.]{{0,40}} (?:this|these|following)(?=(?: please| pls)?\??:?\n)"""
+        |^(?!remember|note)\w[^\n.]{{0,40}} (?:this|these|following)(?=(?: please| pls)?\??:?\n(?!\s*(?:[-*•]|1\.) ))"""
 )
 _TEXT_FOLLOWS = re.compile(r"[:：]\s|：|\n")
 # Words after which the rest of the turn is someone else's, colon or not.

@@ -1,6 +1,6 @@
 """Memories in the owner's own words: what the picker picks, and what was asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from openmem.extraction.answers import chosen_option, question_answered
@@ -9,25 +9,30 @@ from openmem.extraction.heuristic import Cues
 from openmem.extraction.patterns import Phrases
 from openmem.extraction.reach import allowed_reach
 from openmem.extraction.requests import requested_in
-from openmem.extraction.speech import Speech, speeches
+from openmem.extraction.speech import Span, Speech, speeches
 from openmem.extraction.vetoes import is_barred, is_unfit
 from openmem.inference.encoder import is_available
 from openmem.inference.picker import LIKELY, SURE, Pick, Picker, Prompt
 from openmem.models import Reach
 from openmem.text.lines import one_line
+from openmem.text.stems import stems
 
 LONGEST_JOINED = 320
+BACKED = SURE / 2  # A score that is enough when the owner also insists, or chooses from a list.
 
-_CORRECTING = Phrases(
-    r"""^(?:no|nope|wrong|nein|non|нет)[,.!]|\bi (?:already |just )?(?:told you|said)\b|\bhow many times\b|\bi meant\b
-        |\bfor the last time\b|不对|不對|我说过|我說過|说了多少"""
+_INSISTING = Phrases(
+    r"""\bi (?:already |just )?(?:told you|said)\b|\bhow many times\b|\bi meant\b|\bfor the last time\b
+        |\bremember to\b|\b(?:hab ich|habe ich) (?:doch|schon) gesagt
+        |\b(?:ya )?te dije|\bje t'ai dit|я же (?:говорил|сказал)|我[说說][过過]"""
 )
-# A sentence that opens so says little without the one before it.
+_CONTRADICTING = Phrases(r"(?:no|nope|wrong|nein|non|нет)[,.!]|不[对對]")
+# A sentence that opens so, or is short and has such a word, says little without the one before it.
 _LEANS_BACK = Phrases(
-    r"""(?:(?:and|but|so),? )?(?:it|its|it's|they|them|that|that's|those|he|she|his|her|because|otherwise|instead
-        |this (?:is|means|way|should|will)|(?:don'?t|never|stop) do(?:ing)? (?:that|this|it))\b
-        |因为|因為|所以|否则|它|這樣|这样"""
+    r"""^(?:(?:and|but|so),? )?(?:it|its|they|them|that|those|he|she|his|her|because|otherwise|instead|especially
+        |this (?:is|means|way|should|will))\b|^(?:因[为為]|所以|否[则則]|它|这样|這樣)
+        |^.{0,45}\b(?:it|them|that|this|those|these|there)(?: again| anymore| please)?\W*$"""
 )
+_CLOSING_QUESTION = Phrases(r"[,;—] (?:so |and |but )?(?:can|could|would|will|wh\w+|how|any|do|does|is|are) [^,]*\?$")
 
 
 class Verbatim:
@@ -43,6 +48,7 @@ class Verbatim:
         heard = [speech for speech in speeches([*dialogue.earlier, *dialogue.turns]) if speech.turn in turns]
         drafts, to_score = [], []
         for speech in heard:
+            speech = speech._replace(spans=[_without_question(speech.turn.text, span) for span in speech.spans])
             if choice := self._choice(speech):
                 drafts.append(choice)
                 speech = speech._replace(spans=speech.spans[1:])
@@ -53,14 +59,14 @@ class Verbatim:
         return sorted((draft for draft in drafts if not is_barred(draft.content)), key=lambda draft: draft.turn.id)
 
     def _choice(self, speech: Speech) -> Draft | None:
-        """A choice from a list is always kept, and injected if the option reads like a decision that lasts."""
+        """A choice from a list is always kept, and injected if the option may well last."""
         answer = speech.turn.text[slice(*speech.spans[0])] if speech.spans else ""
         if not (option := chosen_option(answer, speech.before)):
             return None
-        decided = f"We decided on this: {option}"
-        [[pick]] = self.scorer.score([Prompt(decided, [(0, len(decided))])])
+        [[pick]] = self.scorer.score([Prompt(option, [(0, len(option))])])
         content = f"{answer} (chosen: {option})"
-        return Draft(content, "decision", "project", speech.turn, answer, pick.keep >= SURE, score=pick.keep)
+        reach = allowed_reach("project", content)
+        return Draft(content, "decision", reach, speech.turn, answer, pick.keep >= BACKED, score=pick.keep)
 
 
 @cache
@@ -81,40 +87,54 @@ def _may_be_kept(sentence: str) -> bool:
     return not is_unfit(sentence) or requested_in(sentence) is not None
 
 
-def _drafts(speech: Speech, picks: list[Pick], least: float) -> Iterator[Draft]:
+def _without_question(text: str, span: Span) -> Span:
+    """Leave off the question in "I'm vegan, what can I cook?"."""
+    question = _CLOSING_QUESTION.search(sentence := text[slice(*span)])
+    return (span[0], span[0] + question.start()) if question and sentence.count(" ", 0, question.start()) > 1 else span
+
+
+def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:
     text = speech.turn.text
     said = [text[start:end] for start, end in speech.spans]
     requested = _requested(speech, said)
-    is_correcting = any(map(_CORRECTING.search, said))
-    last: Draft | None = None
+    drafts: list[Draft] = []
     for at, (pick, (start, end)) in enumerate(zip(picks, speech.spans, strict=True)):
         if at not in requested and (pick.keep < least or is_unfit(said[at])):
             continue
-        content, score = requested.get(at, said[at]), pick.keep
-        is_requested, is_sure = at in requested, at in requested or pick.keep >= SURE
-        if at and _LEANS_BACK.match(content) and _can_join(text, speech.spans[at - 1], end):
-            start = speech.spans[at - 1][0]
-            content = text[start:end]
-            if last and last.quote == said[at - 1]:
-                score, is_sure, is_requested = (
-                    max(score, last.score),
-                    is_sure or last.is_sure,
-                    is_requested or last.is_requested,
-                )
-                last = None
-        elif not at and (question := question_answered(content, speech.before)):
-            content = f"{content} (asked: {question})"
-        if last:
-            yield last
-        kind = "correction" if is_correcting and is_sure else pick.kind
-        reach = allowed_reach(pick.reach, content, text)
-        last = Draft(one_line(content), kind, reach, speech.turn, text[start:end], is_sure, is_requested, score)
-    if last:
-        yield last
+        draft = _draft(speech, pick, said, at, requested.get(at))
+        is_last_kept = drafts and drafts[-1].quote == said[at - 1]
+        leans_back = _LEANS_BACK.search(draft.content)
+        start = speech.spans[at - 1][0]
+        can_join = at and end - start <= LONGEST_JOINED and "\n" not in text[start:end]
+        if can_join and is_last_kept and (leans_back or _goes_on(drafts[-1], draft)):
+            best = max(drafts.pop(), draft, key=lambda each: (each.importance, each.score))
+            draft = best._replace(content=text[start:end], quote=text[start:end])
+        elif can_join and leans_back:
+            draft = draft._replace(content=text[start:end], quote=text[start:end])
+        elif not at and (question := question_answered(draft.content, speech.before)):
+            draft = draft._replace(content=f"{draft.content} (asked: {question})")
+        elif leans_back and len(stems(draft.content, only_telling=True)) < 2:
+            draft = draft._replace(is_sure=False)
+        drafts.append(
+            draft._replace(content=one_line(draft.content), reach=allowed_reach(draft.reach, draft.content, text))
+        )
+    return drafts
 
 
-def _can_join(text: str, previous: tuple[int, int], end: int) -> bool:
-    return end - previous[0] <= LONGEST_JOINED and "\n" not in text[previous[0] : end]
+def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str | None) -> Draft:
+    near = said[max(at - 1, 0) : at + 1]
+    is_insisting = any(map(_INSISTING.search, near))
+    # Told to another agent as it stands, a question is only a question.
+    is_sure = pick.keep >= (BACKED if is_insisting else SURE) and not said[at].endswith(("?", "？"))
+    kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind
+    words, is_requested = requested or said[at], requested is not None
+    return Draft(words, kind, pick.reach, speech.turn, said[at], is_sure or is_requested, is_requested, pick.keep)
+
+
+def _goes_on(first: Draft, second: Draft) -> bool:
+    """Tell whether two sentences make one point. Facts stay apart, since each may change by itself."""
+    shared = set(stems(first.quote, only_telling=True)) & set(stems(second.quote, only_telling=True))
+    return bool(shared) and "fact" not in (first.kind, second.kind)
 
 
 def _requested(speech: Speech, said: list[str]) -> dict[int, str]:

@@ -3,7 +3,6 @@
 import time
 
 from openmem.job.cutting import cut_session
-from openmem.job.picking import pick
 from openmem.job.state import Job
 from openmem.models import HOUR
 from openmem.storage.stretches import Stretch
@@ -12,7 +11,6 @@ LONGEST_WAIT = 6 * HOUR  # A stretch that ended this long ago goes even while th
 
 
 def extract(job: Job) -> None:
-    pick(job)
     if job.settings.once_a_day and not job.options.force and job.store.runs.extracted_all_since(_midnight(job.now)):
         job.report.skipped = "extraction has run today, and `once_a_day` is on"
     else:

@@ -27,7 +27,17 @@ def test_the_words_stay_as_they_were_said(said):
 
 def test_what_is_sure_is_injected_and_what_is_likely_is_suggested():
     found = drafts("We use tabs. We like tea. We had rain.", tabs=SURE, tea=LIKELY, rain=LIKELY / 2)
-    assert [(draft.content, draft.importance) for draft in found] == [("We use tabs.", 0.6), ("We like tea.", 0.2)]
+    assert [(draft.content, draft.importance > 0.2) for draft in found] == [
+        ("We use tabs.", True),
+        ("We like tea.", False),
+    ]
+
+
+def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
+    assert [draft.is_sure for draft in drafts("Can't we use tabs?", "We never want that.", tabs=1, never=1)] == [
+        False
+    ] * 2
+    assert memories("I'm vegan these days, what can I cook?", vegan=1) == ["I'm vegan these days"]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +78,9 @@ def test_a_yes_comes_with_its_question_and_a_pronoun_with_its_sentence():
 def test_the_cap_keeps_the_best_and_never_cuts_corrections_or_requests():
     plain = [f"Service {number} is in Oslo." for number in range(9)]
     found = capped(
-        drafts("We like tea.", *plain, "no, I told you, Bergen", "Remember that I row", tea=LIKELY, Oslo=1, Bergen=SURE)
+        drafts(
+            "We like tea.", *plain, "no, I told you, Bergen", "Remember that I row", tea=LIKELY, Oslo=1, Bergen=SURE / 2
+        )
     )
     assert [draft.content for draft in found] == [*plain[:8], "no, I told you, Bergen", "I row"]
 

@@ -162,7 +162,7 @@ def test_a_reader_rewords_demotes_and_adds_and_spares_what_was_asked_for(mem, ho
 
     assert {(m.id, m.content, m.importance, m.source) for m in mem.list(history=True)} == {
         (1, "The project uses pnpm.", 0.6, "extracted:agent"),
-        (2, "My guess is a typo.", 0.15, "extracted:heuristic"),
+        (2, "My guess is a typo.", 0.1, "extracted:heuristic"),
         (3, "I row", 0.85, "extracted:heuristic"),
         (4, "Use tabs.", 0.2, "extracted:agent"),
         (5, "The build needs libvips.", 0.5, "agent:lesson"),
