@@ -56,7 +56,14 @@ def test_pasted_quoted_dictated_and_imagined_words_are_not_the_owners(frame):
 
 @pytest.mark.parametrize(
     "frame",
-    ["{}", "Can you plan my meals?\n\n{}", "as I said: {}", "[forgotten]. {}", "{} Thanks, Claude", "I closed ticket 88. {}"],
+    [
+        "{}",
+        "Can you plan my meals?\n\n{}",
+        "as I said: {}",
+        "[forgotten]. {}",
+        "{} Thanks, Claude",
+        "I closed ticket 88. {}",
+    ],
 )
 def test_the_same_words_count_when_they_are_the_owners(frame):
     [memory] = memories(frame.format(CLAIM))
