@@ -13,7 +13,8 @@ _FENCED = re.compile(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([a-z][\w-]{2,30})(?: [^<>
 _QUOTED = Phrases(r""""[^"]*"|“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\S)'\w(?:[^'\n]|(?<=\w)'(?=\w))*+'""")
 _SPEAKS = Phrases(r"\b(?:i|my|we|our|you|always|never|remember|ich|je|yo|я)\b|[我私]")
 _MACHINE_LINE = Phrases(
-    r"""(?: {4}|\t)(?![ \t]*(?:[-*•]|\d\.) )|[ ]{0,3}(?:@@|[>$%+|{}<➜❯⎿●✓✔✗✖✘⚠ℹ─-▟]|\#(?!\d)|//|/\*|--|\[(?!(?i:redacted|forgotten|private))
+    r"""(?: {4}|\t)(?![ \t]*(?:[-*•]|\d\.) )|[ ]{0,3}(?:@@|[>$%+|{}<➜❯⎿●✓✔✗✖✘⚠ℹ─-▟]|\#(?!\d)
+        |//|/\*|--|\[(?!(?i:redacted|forgotten|private))
         |at \S+ \(|File "|PS \w:|\w:\\)|\d{4}[-/]\w{2,3}[-/]\d\d[ T]\d|[\d.]{7,15} -|\d\d:\d\d:\d\d
         |[A-Z][a-z]{2} +\d+ \d\d:|\S+[:(]\d+[:,)]|[\w./-]+\[\d+\]:|kernel:|\S+@\S+[:$]
         |(?:npm|yarn|pnpm) (?i:err|warn|notice|info|verb|http)|(?:\S*(?:Error|Exception|Warning)
