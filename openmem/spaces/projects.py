@@ -40,16 +40,17 @@ class Projects:
         remote, commit, from_home = self.known.identity(key)
         is_folder = os.path.isabs(key)
         name = portable_name(key) if is_folder else re.sub(r" \(\d+\)$", "", key) if commit or from_home else key
-        if commit or remote or not (is_folder or from_home):
-            return name, commit
-        place = from_home or key
-        return name, place if place.startswith(_FOLDER) else f"{_FOLDER}{hashed(place)}"
+        return name, commit if commit or remote or not (is_folder or from_home) else self._folder_id(key)
+
+    def _folder_id(self, key: str) -> str:
+        place = self.known.identity(key).from_home or key
+        return place if place.startswith(_FOLDER) else f"{_FOLDER}{hashed(place)}"
 
     def _inward(self, name: str | None, project_id: str | None) -> str | None:
         """Return the project here that is meant. Until this machine has its folder, the name stands in."""
         if name is None:
             return None
-        meant = [key for key, known in self._folders.items() if known == (name, project_id or known[1])]
+        meant = [key for key, known in self._folders.items() if (name, project_id) in known]
         if len(meant) == 1 or not project_id:
             return meant[0] if len(meant) == 1 else name
         if project_id.startswith(_FOLDER):
@@ -57,6 +58,8 @@ class Projects:
         return self.known.with_identity(Identity(name if "/" in name else None, project_id), name)
 
     @cached_property
-    def _folders(self) -> dict[str, tuple[str | None, str | None]]:
+    def _folders(self) -> dict[str, set[tuple[str | None, str | None]]]:
+        """Return the ways in which a file may name each folder, which may have had no git when that was written."""
         keys = {*self.known.stored_keys(), self.known.at(".")}
-        return {key: self.outward(key) for key in keys if key and os.path.isabs(key) and os.path.isdir(key)}
+        found = {key: self.outward(key) for key in keys if key and os.path.isabs(key) and os.path.isdir(key)}
+        return {key: {(name, own), (name, None), (name, self._folder_id(key))} for key, (name, own) in found.items()}

@@ -69,6 +69,7 @@ class Spaces:
         return self._listing(self._named(name))
 
     def list(self) -> builtins.list[Listing]:
+        self._move_logins()
         return [self._listing(space) for space in self.table.all()]
 
     def remove(self, name: str) -> Listing:
@@ -185,7 +186,8 @@ class Spaces:
 
     def _move_logins(self) -> None:
         """Take the logins that an earlier version stored out of the database, its WAL and its backups."""
-        if exposed := [space for space in self.table.all() if public(space.url) != space.url]:
+        exposed = [space for space in self.table.all() if public(space.url) != space.url]
+        if exposed and os.access(self.store.path.parent, os.W_OK):
             from openmem.memories.forgetting import Eraser
 
             with Eraser(self.writer).erasing():
