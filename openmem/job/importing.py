@@ -40,9 +40,12 @@ def import_path(writer: Writer, path: Path, project: str | None, progress: Progr
 def _check(files: list[Path], progress: Progress) -> None:
     """Read the whole export once, so that a fault at its end still changes nothing."""
     try:
-        accounts = {chat.account for chat in read_conversations(files, "Checking the export", progress)} - {None}
+        seen = {(chat.account, bool(chat.turns)) for chat in read_conversations(files, "Checking the export", progress)}
     except OpenMemError as error:
         raise OpenMemError(f"{error}. Nothing was imported.") from None
+    if seen and not any(has_turns for _, has_turns in seen):
+        raise OpenMemError(f"{files[0]} has no message that OpenMem can read; if it is not empty, upgrade OpenMem.")
+    accounts = {account for account, _ in seen if account}
     if len(accounts) > 1:
         raise OpenMemError(f"{files[0]} holds the chats of {len(accounts)} people; import an export of your own alone.")
 

@@ -9,10 +9,11 @@ from openmem.models import Memory
 from openmem.spaces.cards import Card, is_unchosen, path_of, tombstone_of, uid_at
 from openmem.spaces.exchange import Exchange
 from openmem.spaces.reconciling import Rivals
+from openmem.storage.creation import needs_reach
 from openmem.storage.memories import ANY, new_uid
 from openmem.storage.space_files import Link
 from openmem.transfer.fields import hashed
-from openmem.transfer.placing import needs_reach, reaches
+from openmem.transfer.placing import reaches
 
 _GOES_WITH = {"project_id": "project", "doubt": "doubt_turn"}
 

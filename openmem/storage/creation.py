@@ -7,13 +7,20 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from openmem.errors import OpenMemError
-from openmem.models import CATEGORIES, Evidence, Memory
+from openmem.models import CATEGORIES, PINNED, Evidence, Memory
 from openmem.storage import connection
 from openmem.storage.memories import Memories, new_uid
 from openmem.storage.paths import list_backups, predecessor_backup, predecessor_path
+from openmem.storage.writers import queue_for_sorting
 from openmem.text.redaction import redact
 
 PREDECESSOR = "openmem-1.3"
+
+
+def needs_reach(project: str | None, source: str, importance: float) -> bool:
+    """Whether a memory of an earlier version is global only because nothing told work from private life."""
+    is_unchosen = source.startswith(("extracted", "agent", "session:", "auto_compress")) and importance < PINNED
+    return project is None and is_unchosen
 
 
 def held_by_predecessor(path: Path, memories: list[Memory]) -> list[Path]:
@@ -99,7 +106,11 @@ def _adopt(path: Path, new: sqlite3.Connection) -> None:
     with closing(connection.connect_to_read(path)) as old, connection.transaction(new):
         old.row_factory = sqlite3.Row
         for row in old.execute("SELECT * FROM memories"):
-            memory = Memories(new).insert(_memory(row))
+            memory = _memory(row)
+            # Until the job has sorted it, what a model or an agent chose to keep stays with the assistants.
+            memory = Memories(new).insert(memory._replace(is_life=needs_reach(None, memory.source, memory.importance)))
+            if memory.is_life:
+                queue_for_sorting(new, memory.id, was_global=True)
             said = Evidence(memory.content, memory.created_at, memory.source, memory.host, memory.session_id)
             Memories(new).add_evidence(memory.id, said)
         if old.execute("SELECT 1 FROM sqlite_master WHERE name = 'compressed_sessions'").fetchone():

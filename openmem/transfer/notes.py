@@ -68,7 +68,7 @@ class Origin(NamedTuple):
 
 def list_notes(origin: Origin, text: str) -> Iterator[Note]:
     """Read the items of any Markdown list, our own Markdown export among them."""
-    is_escaped = ESCAPED in text
+    is_escaped = ESCAPED in " ".join(text.split())
     for block in origin.blocks(text):
         exported = re.fullmatch(_EXPORTED, block.raw)
         if not exported and block.is_item and says_something(block.text):

@@ -8,25 +8,20 @@ from typing import TypeVar
 
 from openmem.memories import validation
 from openmem.memories.reconciling import Statement
-from openmem.models import PINNED, Memory, Reach
+from openmem.models import Memory, Reach
 from openmem.scope import Place, place_of
 from openmem.storage.projects import Identity, Projects
 
 Placed = TypeVar("Placed", Memory, Statement)
 
 
-def needs_reach(project: str | None, source: str, importance: float) -> bool:
-    """Whether a memory of an earlier version is global only because nothing told work from private life."""
-    return (
-        project is None
-        and source.startswith(("extracted", "agent", "session:", "auto_compress"))
-        and importance < PINNED
-    )
-
-
 def reaches(texts: Iterable[str]) -> dict[str, Reach]:
     """Return how far each text may reach. This runs a model, so call it before taking the database's lock."""
-    return dict.fromkeys(texts, "project")
+    if not (unique := list(dict.fromkeys(texts))):
+        return {}
+    from openmem.extraction.verbatim import reaches_of
+
+    return dict(zip(unique, reaches_of(unique), strict=True))
 
 
 class Placer:

@@ -13,11 +13,11 @@ from openmem.errors import OpenMemError
 from openmem.memories import validation
 from openmem.models import CATEGORIES, DAY, Evidence, Memory, Revision
 from openmem.scope import CHATS, GLOBAL
+from openmem.storage.creation import needs_reach
 from openmem.storage.projects import Identity
 from openmem.text.redaction import redact
 from openmem.transfer.fields import UID, hashed, moment, split_life
 from openmem.transfer.inputs import at_line
-from openmem.transfer.placing import needs_reach
 
 MAX_STORED_CHARS = 100_000  # 1.3 had no limit, and what it stored is in both exports.
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]

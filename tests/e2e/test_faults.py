@@ -15,6 +15,7 @@ from openmem import OpenMem
 from openmem.models import DAY
 from tests.faults import History
 from tests.transcripts import START, write
+from tests.upgrades.release import unpack
 
 pytestmark = [pytest.mark.e2e, pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 MEGABYTE = 1 << 20
@@ -78,6 +79,22 @@ def test_a_read_only_folder_loses_nothing(home, folder):
 
     assert "Read-only" in done.stderr
     history.assert_nothing_was_lost()
+
+
+@pytest.mark.parametrize("is_current", [True, False])
+def test_memories_in_a_read_only_folder_are_listed_and_exported_and_a_change_is_refused(home, run, is_current):
+    unpack(home)
+    if is_current:
+        run("list")
+    verbs = "list", "export", "search kiln", "recall kiln", "space list", "add Oboe"
+    script = "; ".join(f'"$2" -m openmem {verb}' for verb in verbs)
+
+    done = compress_after(
+        f'mount --bind "$1" "$1"; mount -o remount,ro,bind "$1"; {script}', home / ".local", sys.executable
+    )
+
+    assert (done.stdout.count("Rohde") >= 4, "team" in done.stdout) == (True, True)
+    assert (done.stderr.count("\n"), "read-only" in done.stderr) == (1, True)
 
 
 def test_a_huge_line_and_a_transcript_of_gigabytes_go_through_in_little_memory(home):

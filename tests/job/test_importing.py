@@ -139,13 +139,14 @@ WHOLE = json.dumps([chatgpt(TALK), chatgpt(TALK, "chat-2")])
         ("conversations.json", WHOLE.replace('"author"', '"writer"'), "damaged"),
         ("conversations.json", WHOLE.encode("utf-16"), "not UTF-8"),
         ("conversations.json", '[{"messages": []}]', "no ChatGPT or Claude.ai export"),
+        ("conversations.json", WHOLE.replace('"text"', '"prose"'), "no message that OpenMem can read"),
         ("conversations.json", "", "no ChatGPT or Claude.ai export"),
         ("export.zip", "<html>The link has expired</html>", "damaged"),
         ("export.zip", b"PK\5\6" + bytes(18), "holds no conversations.json"),
         ("manifest.json", '{"data_files": [{"export_url": "x"}]}', "conversations-000.zip"),
         ("conversations.json", json.dumps([claude(TALK), claude(TALK, "2", account={"uuid": "bo"})]), "2 people"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_damaged_or_unknown_file_gets_one_line_and_changes_nothing(run, mem, write, monkeypatch, name, data, cause):
     monkeypatch.setattr("openmem.job.intake.BATCH_CHARS", 1)

@@ -51,6 +51,14 @@ def test_a_new_database_adopts_the_old_one_and_leaves_it_alone(mem, home):
     assert mem.delete(3).still_in == [str(predecessor_path())]
 
 
+def test_what_a_model_chose_to_keep_is_adopted_for_the_assistants_alone(mem):
+    write_old_database(predecessor_path())
+    with closing(sqlite3.connect(predecessor_path())) as db, db:
+        db.execute("UPDATE memories SET source = 'auto_compress', importance = 0.6 WHERE id = 7")
+
+    assert [memory.reach for memory in mem.matching()] == ["work", "life"]
+
+
 def test_an_old_database_that_is_named_is_backed_up_and_converted(home):
     write_old_database(home / "old/openmem.db", with_sessions=False)
 

@@ -16,14 +16,6 @@ CREATE TRIGGER unsent_deletions_undo AFTER INSERT ON space_files WHEN new.memory
 END;
 INSERT INTO unsent_deletions SELECT space, path, strftime('%s') FROM space_files WHERE memory = 0;
 
-DROP TRIGGER space_files_change;
-CREATE TRIGGER space_files_change AFTER UPDATE OF
-    content, category, importance, project, tags, source, said_at, superseded_by,
-    is_life, is_placed, folder, expires_at, reviewed_at, rejected_at, unpinned_importance, doubt
-ON memories BEGIN
-    UPDATE space_files SET changes = changes + 1 WHERE memory = old.id;
-END;
-
 -- Before it knew of reach, this database took a space's life memories for those of a project named @life.
 UPDATE memories SET is_life = 1, project = nullif(substr(project, 7), '') WHERE project || '/' GLOB '@life/*';
 
@@ -31,3 +23,17 @@ UPDATE memories SET is_life = 1, project = nullif(substr(project, 7), '') WHERE 
 UPDATE space_files SET changes = changes + 1
 WHERE space IN (SELECT name FROM spaces WHERE is_mirror)
     AND memory IN (SELECT id FROM memories WHERE is_life OR project GLOB '/*');
+
+-- What another machine extracted has no quote here, so it is sorted by its text, and that guess is not published.
+INSERT OR IGNORE INTO unsorted
+SELECT id, 1 FROM memories
+WHERE source = 'extracted' AND project IS NULL AND NOT is_life AND space IS NULL AND edited_at IS NULL AND importance < 0.9;
+UPDATE memories SET is_life = 1 WHERE source = 'extracted' AND project IS NULL AND id IN (SELECT memory FROM unsorted);
+
+DROP TRIGGER space_files_change;
+CREATE TRIGGER space_files_change AFTER UPDATE OF
+    content, category, importance, project, tags, source, said_at, superseded_by,
+    is_life, is_placed, folder, expires_at, reviewed_at, rejected_at, unpinned_importance, doubt
+ON memories BEGIN
+    UPDATE space_files SET changes = changes + 1 WHERE memory = old.id;
+END;
