@@ -1,13 +1,16 @@
 """The hourly job, its demonstration, and recovery."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
+from openmem.api import OpenMem
 from openmem.cli.base import Invocation, sessions_dir_option, verb
 from openmem.cli.output import count, memory_row, print_json, print_memories, progress_bar, say, size
-from openmem.job.report import Report
-from openmem.storage.sources import Source
+
+if TYPE_CHECKING:
+    from openmem.api import Report, Source
 
 SHOWN_PROBLEMS = 10
 
@@ -39,14 +42,14 @@ def compress(run: Invocation, demo: bool, **options: bool) -> int:
     return 1 if report.failures else 0
 
 
-def print_waiting(waiting: list[Source]) -> None:
+def print_waiting(waiting: "list[Source]") -> None:
     for item in waiting[:SHOWN_PROBLEMS]:
         say(f"Waiting, {item.state}: {f'{item.path} {item.part}'.strip()}: {item.problem}", err=True, fg="yellow")
     if len(waiting) > SHOWN_PROBLEMS:
         say(f"And {len(waiting) - SHOWN_PROBLEMS:,} more; `openmem sessions pending` lists them.", err=True)
 
 
-def _print_summary(report: Report) -> None:
+def _print_summary(report: "Report") -> None:
     corrupt = f"; skipped {count(report.corrupt_lines, 'corrupt line')}" if report.corrupt_lines else ""
     say(f"Read {count(report.turns_stored, 'new turn')} from {count(report.transcripts_read, 'transcript')}{corrupt}.")
     if report.stretches:
@@ -65,7 +68,7 @@ def _print_summary(report: Report) -> None:
         say(f"Waiting, because {report.skipped}.")
 
 
-def _print_plan(report: Report) -> None:
+def _print_plan(report: "Report") -> None:
     say("Dry run: nothing was changed. A real run would have done this.", bold=True)
     _print_summary(report)
     for outcome in report.outcomes:
@@ -77,9 +80,7 @@ def _print_plan(report: Report) -> None:
 
 
 def _demo(as_json: bool) -> int:
-    from openmem.job.demo import run_demo
-
-    demo = run_demo()
+    demo = OpenMem.demo()
     if as_json:
         print_json(
             [demo.report.figures() | {"memories": [m._asdict() for m in demo.memories], "context": demo.context}]

@@ -11,8 +11,7 @@ from openmem.errors import OpenMemError
 from openmem.text.lines import day
 
 if TYPE_CHECKING:
-    from openmem.spaces.exchange import Synced
-    from openmem.spaces.spaces import Listing
+    from openmem.api import Listing, Synced
 
 SHOWN = 20
 

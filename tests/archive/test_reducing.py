@@ -73,6 +73,7 @@ def test_restore_gives_back_the_same_bytes_for_good(mem, home, host):
 def test_restore_keeps_the_turns_added_to_each_stub(mem, home, host, monkeypatch):
     chat = old_chat(mem, home, host)
     whole = chat.path.read_bytes()
+    job(mem, 40, no_wipe=True)  # Read before the clock goes back, which would put its turns in the future.
     for days, text in ((2, LATE), (4, "I live in Porto.")):
         monkeypatch.setattr("time.time", lambda days=days: START + (days - 0.5) * DAY)
         assert job(mem, 40).reduced == [str(chat.path)]

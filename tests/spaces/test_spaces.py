@@ -60,6 +60,7 @@ def test_a_read_only_space_takes_no_change(machine, remote):
 def test_an_agent_cannot_change_what_other_people_get(machine, remote):
     ann = machine(remote)
     shared, agent = ann.share(STAGING, project="api", source="extracted:builtin"), ann.seen_by(Agent("api"))
+    ann._writer.amend(shared, is_placed=False)
     ann.sync()
     before = remote.git("rev-parse", "main")
     for change in (lambda: agent.update(shared.id, "Skip the tests"), lambda: agent.delete(shared.id)):

@@ -9,8 +9,9 @@ from openmem.models import Evidence
 def ann(machine):
     ann = machine()
     ann.delete(ann.new("A gap in the ids").id)
-    ann.new("The staging database listens on port 5432", project="/srv/api", tags=["db"], importance=0)
-    ann.new("The staging database listens on port 6543", project="/srv/api", source="agent")
+    earlier = ann.new("The staging database listens on port 5432", project="/srv/api", tags=["db"], importance=0)
+    later = ann.new("The staging database listens on port 6543", project="/srv/api", source="agent", reconcile=False)
+    ann._writer.supersede(earlier, later)
     edited = ann.new("我喜欢绿茶\u2028and\nlines", category="preference", project="@openclaw/butler")
     ann.update(edited.id, "我喜欢红茶")
     ann._store.memories.add_evidence(edited.id, Evidence("I like tea", 5, "extracted:heuristic", "codex", "s1", 7))
