@@ -10,6 +10,7 @@ from openmem.scope import Agent, is_private_agent
 
 EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
+FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory, however often it is said.
 CERTAIN = 0.98  # What a suggestion or an agent's own words need to retire a surer memory.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
 
@@ -42,6 +43,8 @@ def is_guarded(memory: Memory, later: Memory, agent: Agent | None) -> bool:
 def effect_on(earlier: Memory, later: Memory, outdated: float, agent: Agent | None = None) -> Effect:
     """Return what `later` does to `earlier`, which it outdates with this probability. `agent` heard or added it."""
     if outdated < DOUBTFUL or earlier.space or are_apart(earlier, later):
+        return None
+    if is_extracted(later) and later.importance < FAINT and not earlier.is_suggestion:
         return None
     if not is_within(earlier, later):  # An exception for some agents retires no rule of the others.
         return "doubts" if outdated == OUTRIGHT and later.by_agent else None

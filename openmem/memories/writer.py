@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, Literal
 
 from openmem.errors import OpenMemError
+from openmem.extraction.base import REJECTED
 from openmem.memories.cache import refresh_cache
 from openmem.memories.choices import as_placed, rejected_twin
 from openmem.memories.comparing import are_same
@@ -15,7 +16,7 @@ from openmem.memories.reconciling import Standing, Statement, reconcile, success
 from openmem.memories.succession import quotes_as_past, with_past, without_past
 from openmem.memories.upkeep import expiry_of
 from openmem.memories.walls import EXTRACTED as EXTRACTED
-from openmem.memories.walls import JUDGED, is_extracted, is_guarded, is_within
+from openmem.memories.walls import FAINT, JUDGED, is_extracted, is_guarded, is_within
 from openmem.models import PINNED, Evidence, Memory, Outcome, Revision
 from openmem.scope import Agent
 from openmem.search.finder import Finder
@@ -242,7 +243,8 @@ class Writer:
             importance = max(importance, again.importance)
         elif not memory.edited_at:
             is_new_session = is_extracted(again) and not self.store.memories.was_said_in(memory.id, again.session_id)
-            repeated = ACCEPTED if memory.is_suggestion else round(importance + REPEAT_BONUS, 2)
+            is_likely = importance > REJECTED and max(importance, again.importance) >= FAINT
+            repeated = ACCEPTED * is_likely if memory.is_suggestion else round(importance + REPEAT_BONUS, 2)
             importance = max(importance, min(max(again.importance, repeated * is_new_session), HIGHEST_UNPINNED))
         is_latest = again.said_at > memory.said_at
         has_expired = (memory.expires_at or inf) <= again.said_at

@@ -10,7 +10,7 @@ from tests.disk import files_holding
 from tests.fake_judge import FakeJudge
 from tests.transcripts import START, write
 
-BUDGET, RAISED = "Keep the grocery budget at 400 a month, organic aside.", "raise the budget to 475"
+BUDGET, RAISED = "Keep the grocery budget at 400 a month, organic aside.", "raise the grocery budget to 475"
 SUCCESSOR = f"{RAISED} (changed from: “{BUDGET}”)"
 
 
