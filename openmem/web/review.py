@@ -5,11 +5,20 @@ from flask.typing import ResponseReturnValue
 
 from openmem.errors import OpenMemError
 from openmem.models import Memory
+from openmem.text.lines import cut, one_line
 from openmem.web.forms import form_of, typed_changes
 from openmem.web.state import Done, Notice, in_turn, site, way_back
 
 QUEUES = {"doubt": "In doubt", "agent": "By agents", "suggestion": "Suggestions"}
+DECIDED = {
+    "reject": "Rejected",
+    "later": "Replaced",
+    "ended": "Retired",
+    "work": "Kept for every agent:",
+    "life": "Kept for your assistants:",
+}
 QUOTES_SHOWN = 3
+NOTICE_CHARS = 50
 
 views = Blueprint("review", __name__)
 
@@ -24,20 +33,19 @@ def queue() -> str:
 @in_turn
 def decide(memory_id: int) -> Done | ResponseReturnValue:
     review, choice = site.memory.review, request.form.get("choice", "keep")
+    memory = site.memory.browse.detail(memory_id).memory
     try:
         if choice == "reject":
-            decision, text = review.reject(memory_id), f"Rejected #{memory_id}. It will not be suggested again."
-        elif choice == "later":
-            decision, text = review.settle(memory_id, "later"), f"The later words replaced #{memory_id}."
-        elif choice == "ended":
-            decision, text = review.settle(memory_id, "ended"), f"Retired #{memory_id}."
+            decision = review.reject(memory_id)
+        elif choice in ("later", "ended"):
+            decision = review.settle(memory_id, "later" if choice == "later" else "ended")
         else:
-            reach = {} if choice == "keep" else {"reach": choice}
-            decision, text = review.keep(memory_id, **typed_changes() | reach), f"Kept #{memory_id}."
+            decision = review.keep(memory_id, **typed_changes() | ({} if choice == "keep" else {"reach": choice}))
     except OpenMemError as error:
-        return _render(site.memory.browse.detail(memory_id).memory, error), 400
+        return _render(memory, error), 400
     site.decisions.append((decision, way_back()))
-    return Done(Notice(text), way_back())
+    wording = cut(one_line(site.memory.browse.detail(memory_id).memory.content), NOTICE_CHARS)
+    return Done(Notice(f"{DECIDED.get(choice, 'Kept')} “{wording}”"), way_back())
 
 
 @views.post("/review/undo")
@@ -47,7 +55,7 @@ def undo() -> Done:
         raise OpenMemError("There is nothing to undo.")
     decision, page = site.decisions.pop()
     site.memory.review.undo(decision)
-    return Done(Notice(f"Undone; #{decision[0][1].id} is as it was."), page)
+    return Done(Notice("Undone."), page)
 
 
 def _queue() -> str | None:
