@@ -16,7 +16,6 @@ from werkzeug.test import Client
 from openmem.api import OpenMem
 from openmem.host_names import HOST_NAMES
 from openmem.models import CATEGORIES, HOUR, Evidence, Memory, Run, Session, Turn
-from openmem.settings import load_settings
 from openmem.storage.memories import new_uid
 from openmem.web.app import create_app
 from openmem.web.state import MOST_AT_ONCE, Site
@@ -89,7 +88,7 @@ def main(size: int) -> None:
         os.environ.update(HOME=home, PATH=home, OPENMEM_EXTRACTOR="heuristic", OPENMEM_EMBEDDER="off")
         with OpenMem() as memory:
             fill(memory, size)
-            client = Client(create_app(Site(memory, load_settings)))
+            client = Client(create_app(Site(memory)))
             print(f"| View, at {size:,} memories | CPU ms |\n|---|--:|")
             for name, path in VIEWS.items():
                 report(client, name, path)

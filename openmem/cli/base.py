@@ -16,7 +16,7 @@ from openmem.errors import NotFound, OpenMemError
 from openmem.host_names import HOST_NAMES
 from openmem.models import CATEGORIES
 from openmem.scope import GLOBAL
-from openmem.settings import Settings, load_settings
+from openmem.settings import load_settings
 
 if TYPE_CHECKING:
     from openmem.api import Project
@@ -39,15 +39,12 @@ class Invocation:
 
     @cached_property
     def memory(self) -> OpenMem:
-        return OpenMem(settings=self.load_settings())
+        return OpenMem(settings=load_settings(db=self.flags.get("db"), sessions_dir=self.flags.get("sessions_dir")))
 
     @cached_property
     def names(self) -> dict[str, str]:
         """Each project's key, with a name that no other has."""
         return self.memory.projects.names()
-
-    def load_settings(self) -> Settings:
-        return load_settings(db=self.flags.get("db"), sessions_dir=self.flags.get("sessions_dir"))
 
     def report(self, record: dict[str, Any], line: str) -> None:
         print_json([record]) if self.as_json else say(line)

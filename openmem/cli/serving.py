@@ -12,9 +12,8 @@ from openmem.host_names import HOST_NAMES
 def ui(run: Invocation, port: int, browser: bool) -> None:
     """Review and correct memories on a local page."""
     from openmem.web.server import serve
-    from openmem.web.state import Site
 
-    serve(Site(run.memory, run.load_settings), port, browser)
+    serve(run.memory, port, browser)
 
 
 @verb("mcp")

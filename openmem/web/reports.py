@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flask import Blueprint, render_template, stream_template
 
+from openmem.settings import load_settings
 from openmem.web import chart
 from openmem.web.state import in_turn, site
 
@@ -35,4 +36,4 @@ def health() -> Iterator[str]:
     """Send the frame at once. The doctor has its own connection, so the other views need not wait for it."""
     from openmem.install.doctor import Doctor
 
-    return stream_template("health.html", findings=Doctor(site.load_settings()).examine())
+    return stream_template("health.html", findings=Doctor(load_settings(db=site.memory.settings.db)).examine())

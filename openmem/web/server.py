@@ -12,6 +12,7 @@ from pathlib import Path
 
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
+from openmem.api import OpenMem
 from openmem.errors import OpenMemError
 from openmem.files import write_atomically
 from openmem.web.app import create_app
@@ -26,8 +27,9 @@ class SilentHandler(WSGIRequestHandler):
         """Every request line holds the token, and some hold a search."""
 
 
-def serve(site: Site, port: int, browser: bool) -> None:
-    site.memory.init()
+def serve(memory: OpenMem, port: int, browser: bool) -> None:
+    memory.init()
+    site = Site(memory)
     server, address = listen(site, port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), server, tempfile.TemporaryDirectory(prefix="openmem-") as folder:

@@ -11,7 +11,6 @@ from werkzeug.local import LocalProxy
 
 from openmem.api import OpenMem, printable
 from openmem.models import Memory
-from openmem.settings import Settings
 
 PAGE_SIZE = 50
 MOST_AT_ONCE = 1_000  # Memories that one change may cover.
@@ -36,22 +35,13 @@ class Done(NamedTuple):
 class Site:
     """The state of one run of `openmem ui`."""
 
-    def __init__(self, memory: OpenMem, load_settings: Callable[[], Settings]) -> None:
+    def __init__(self, memory: OpenMem) -> None:
         self.memory = memory
-        self.load_settings = load_settings
         self.lock = threading.Lock()
         self.waiting = 0  # For review. Kept here, since Health and error pages do not use the database.
         self.notice: Notice | None = None
         self.last_change: tuple[str, bytes, Done] | None = None  # A form's path and fields, and what came of it.
         self.decisions: list[tuple[list[tuple[Memory | None, Memory]], str]] = []  # Each with the page it was made on.
-
-    def refresh(self) -> None:
-        """See what a command started now would see."""
-        if (settings := self.load_settings()) != self.memory.settings:
-            self.memory.close()
-            self.memory.settings = settings
-        self.memory.reopen_if_replaced()
-        self.waiting = sum(self.memory.review.waiting().values())
 
     def take_notice(self) -> Notice | None:
         notice, self.notice = self.notice, None
@@ -68,7 +58,8 @@ def in_turn(view: Callable[Arguments, Done | ResponseReturnValue]) -> Callable[A
     def locked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> ResponseReturnValue:
         sent = (request.path, request.get_data())  # Read first: a sender that stalls must not hold the lock.
         with site.lock, site.memory.explaining():
-            site.refresh()
+            site.memory.refresh()
+            site.waiting = sum(site.memory.review.waiting().values())
             if "once" in request.form and site.last_change and site.last_change[:2] == sent:
                 done = site.last_change[2]
             elif isinstance(answer := view(*args, **kwargs), Done):

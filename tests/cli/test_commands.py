@@ -118,7 +118,7 @@ def test_the_demo_shows_the_whole_job_and_touches_nothing(run, home):
     was, now = (next(line for line in printed.out.splitlines() if line.startswith(word)) for word in ("was ", "now "))
     assert ("8080" in was, "8443" in now) == (True, True)
     assert "Archived and reduced 2 transcripts" in printed.out
-    assert "peanuts" in printed.out.partition("# OPENMEM.md")[2]
+    assert "24-hour" in printed.out.partition("# OPENMEM.md")[2]
     assert snapshot(home) == {}
 
 

@@ -5,7 +5,6 @@ import pytest
 from werkzeug.test import Client
 
 from openmem.api import OpenMem
-from openmem.settings import load_settings
 from openmem.web.app import create_app
 from openmem.web.guard import Guard
 from openmem.web.state import Site
@@ -22,7 +21,7 @@ class Page:
     ORIGIN, TOKEN = "http://127.0.0.1:7000", "0123456789abcdef"
 
     def __init__(self, memory):
-        self.client = Client(Guard(create_app(Site(memory, load_settings)), 7000, self.TOKEN))
+        self.client = Client(Guard(create_app(Site(memory)), 7000, self.TOKEN))
 
     def get(self, path, **arguments):
         return self.client.get(

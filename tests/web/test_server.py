@@ -16,7 +16,6 @@ import pytest
 
 from openmem.errors import OpenMemError
 from openmem.install.doctor import Doctor
-from openmem.settings import load_settings
 from openmem.web.server import listen
 from openmem.web.state import Site
 
@@ -33,14 +32,14 @@ def ask(address, path="", form=None):
 
 @pytest.fixture
 def address(memory):
-    server, address = listen(Site(memory, load_settings), 0)
+    server, address = listen(Site(memory), 0)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield address
     server.shutdown()
 
 
 def test_it_listens_on_loopback_with_a_new_token_each_time(memory, address):
-    server, other = listen(Site(memory, load_settings), 0)
+    server, other = listen(Site(memory), 0)
     with server:
         assert server.socket.getsockname()[0] == "127.0.0.1"
     assert re.fullmatch("/[0-9a-f]{32}/", urlsplit(address).path)
@@ -49,7 +48,7 @@ def test_it_listens_on_loopback_with_a_new_token_each_time(memory, address):
 
 def test_a_port_in_use_is_explained(memory, address):
     with pytest.raises(OpenMemError, match=r"Cannot use port \d+: Address already in use"):
-        listen(Site(memory, load_settings), urlsplit(address).port)
+        listen(Site(memory), urlsplit(address).port)
 
 
 def test_idle_and_stalled_connections_block_nothing(address):
