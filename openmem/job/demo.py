@@ -34,7 +34,7 @@ def run_demo() -> Demo:
             sessions_dir=shutil.copytree(
                 Path(__file__).with_name("samples"), folder / "transcripts", copy_function=shutil.copyfile
             ),
-            extractor="heuristic",
+            extractor="builtin",
             embedder="off",
             reduce=HOST_NAMES,
         )
