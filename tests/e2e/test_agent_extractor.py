@@ -48,7 +48,9 @@ def test_the_hosts_model_reads_the_session_with_no_tools_hooks_servers_or_transc
     assert offered_tools(request) == []
     assert [word for word in ("OPENMEM.md", "memory_search", "parrot") if word in str(request)] == []
     assert transcripts(box) == before
-    assert ("Use tabs, not spaces.", "extracted:agent") in [(each["content"], each["source"]) for each in box.memories()]
+    assert ("Use tabs, not spaces.", "extracted:agent") in [
+        (each["content"], each["source"]) for each in box.memories()
+    ]
 
 
 def test_a_missing_login_leaves_the_session_pending_and_doctor_names_it(host):

@@ -22,11 +22,11 @@ import ollama
 import pytest
 from filelock import FileLock
 from huggingface_hub import snapshot_download
-from openmem.extraction.choose import choose_model
-from openmem.extraction.rewriting import Rewriter
 
 from openmem import OpenMem
 from openmem.errors import ModelFailed
+from openmem.extraction.choose import choose_model
+from openmem.extraction.rewriting import Rewriter
 from openmem.inference.ollama import LocalOllama
 from openmem.settings import load_settings
 from tests.e2e.programs import CACHE

@@ -32,7 +32,9 @@ class Picker(Scripted):
 @pytest.fixture
 def upgraded(mem, monkeypatch):
     """A database of format 5, opened by this release."""
-    monkeypatch.setattr("openmem.extraction.verbatim.verbatim", lambda: Verbatim("builtin", Picker(brief=1, Oslo=1, Tabs=0.4)))
+    monkeypatch.setattr(
+        "openmem.extraction.verbatim.verbatim", lambda: Verbatim("builtin", Picker(brief=1, Oslo=1, Tabs=0.4))
+    )
     mem.settings.folder.mkdir(parents=True)
     with closing(sqlite3.connect(mem.settings.db)) as db, monkeypatch.context() as release:
         release.setattr(connection, "MIGRATIONS", connection.MIGRATIONS[:5])
@@ -40,7 +42,10 @@ def upgraded(mem, monkeypatch):
         db.execute("INSERT INTO shares VALUES ('team', 'shared')")
         for number, (words, (said_in, fields)) in enumerate(OLD.items(), 1):
             row = {"uid": words, "content": words, "category": "fact", "importance": 0.6, "tags": "[]", "terms": ""}
-            row |= dict.fromkeys(("id", "created_at", "said_at", "updated_at"), number) | {"access_count": 0, "faded": 0}
+            row |= dict.fromkeys(("id", "created_at", "said_at", "updated_at"), number) | {
+                "access_count": 0,
+                "faded": 0,
+            }
             row |= {"source": "extracted:heuristic"} | fields
             db.execute(f"INSERT INTO memories ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", [*row.values()])
             db.execute("INSERT INTO evidence VALUES (?1, ?2, 1, ?3, 'codex', ?1, NULL)", [number, words, row["source"]])
