@@ -1,19 +1,20 @@
 """The verbs that connect OpenMem to a machine, check it, and take it off again."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import click
 
-from openmem.cli.base import Invocation, confirm, verb
-from openmem.cli.output import print_json, progress_bar, say
-from openmem.errors import OpenMemError
-from openmem.host_names import HOST_NAMES
+from openmem.cli.base import YES, Invocation, NotConfirmed, confirm, verb
+from openmem.cli.output import count, print_json, print_memories, progress_bar, say
+from openmem.host_names import HOST_NAMES, REDUCIBLE_HOSTS
 from openmem.install.steps import Finding, Step, guarded, shown
 
 PARTS = ("scheduler", "embedder", *sorted((*HOST_NAMES, "claude-desktop")))
+SHOWN_MEMORIES = 5
 COLOURS = {"ok": "green", "todo": "yellow", "fault": "red"}
-YES = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 DRY_RUN = click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
 
 
@@ -21,7 +22,9 @@ DRY_RUN = click.option("--dry-run", is_flag=True, help="Show the plan and change
 @YES
 @DRY_RUN
 @click.option("--only", multiple=True, type=click.Choice(PARTS), help="Set up just this part; may be repeated.")
-@click.option("--reduce", multiple=True, type=click.Choice(HOST_NAMES), help="Shrink this host's old transcripts too.")
+@click.option(
+    "--reduce", multiple=True, type=click.Choice(REDUCIBLE_HOSTS), help="Shrink this host's old transcripts too."
+)
 def setup(run: Invocation, yes: bool, dry_run: bool, only: tuple[str, ...], reduce: tuple[str, ...]) -> int:
     """Connect every agent, schedule the hourly job and index what is already there."""
     from openmem.install.launch import check_starts
@@ -32,17 +35,24 @@ def setup(run: Invocation, yes: bool, dry_run: bool, only: tuple[str, ...], redu
     check_starts(plan.launch)
     extras = [] if yes else list(plan.extras())
     offers = [("extra", f"Only if you choose it: {text}.") for text, _ in extras]
-    _show(run, [*plan.terms(), *((step.part, step.plan) for step in steps), *offers], dry_run)
+    agent_offer = None if yes else plan.agent_offer()
+    offers += [("extra", "Asked next: whether your agents' own models may write the memories.")] * bool(agent_offer)
+    _show(run, [*plan.terms(), *((step.part, step.plan) for step in steps if step.plan), *offers], dry_run)
     if dry_run:
         return 0
-    if not extras:
+    if extras:
+        _confirm_with_extras(extras)
+    else:
         confirm("Go ahead?", yes)
-    elif _confirm_with_extras(extras):
-        steps = plan.steps()
+    if agent_offer and _agrees(f"\n{agent_offer}\nLet them?"):
+        plan.choose(extractor="agent")
     findings = [Finding("database", "ok", shown(run.memory.init()))]
     with progress_bar() as plan.progress:
-        findings += _carry_out(steps)
-    return _report(run, findings)
+        findings += _carry_out(plan.steps())
+    status = _report(run, findings)
+    if not (only or run.as_json):
+        _welcome(run)
+    return status
 
 
 @verb("doctor")
@@ -50,7 +60,7 @@ def doctor(run: Invocation) -> int:
     """Check the hosts, the hourly job, the models and the database. Exits 1 on a fault."""
     from openmem.install.doctor import Doctor
 
-    findings = list(Doctor(run.memory.settings).examine())
+    findings = Doctor(run.memory.settings).examine()
     _print(run, findings)
     return _status(findings)
 
@@ -82,8 +92,8 @@ def _show(run: Invocation, plan: list[tuple[str, str]], dry_run: bool) -> None:
         say()
 
 
-def _confirm_with_extras(extras: list[tuple[str, Callable[[], None]]]) -> bool:
-    """Go on only if the person agrees, and return whether they chose among the extras."""
+def _confirm_with_extras(extras: list[tuple[str, Callable[[], None]]]) -> None:
+    """Go on only if the person agrees, perhaps after choosing among the extras."""
     answers = click.Choice(["y", "yes", "c", "n", "no"], case_sensitive=False)
     try:
         question = "Go ahead? [y]es, [c]hoose extras first, or [N]o"
@@ -97,8 +107,33 @@ def _confirm_with_extras(extras: list[tuple[str, Callable[[], None]]]) -> bool:
         click.echo(err=True)
         answer = "n"
     if answer == "n":
-        raise OpenMemError("Not confirmed, so nothing was changed. Answer y, or pass --yes.")
-    return answer == "c"
+        raise NotConfirmed("Not confirmed, so nothing was changed. Answer y, or pass --yes.")
+
+
+def _agrees(question: str) -> bool:
+    """Only a yes counts, and a script that has run out of answers says no."""
+    try:
+        return click.confirm(question, default=None, err=True)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        click.echo(err=True)
+        return False
+
+
+def _welcome(run: Invocation) -> None:
+    """End with something to see, and something to try."""
+    memory = run.memory
+    shown_first = [each for each in memory.list(SHOWN_MEMORIES) if not each.is_suggestion]
+    if shown_first:
+        say(f"\nOpenMem has {count(memory.stats().total_memories, 'memory', 'memories')}, such as", bold=True)
+        print_memories(shown_first, names=run.names)
+    say("\nTry it", bold=True)
+    projects = (work.session.project or "" for work in memory.recent())
+    if folder := next(filter(os.path.isdir, projects), None):
+        say(f'  Start any agent in {shown(Path(folder))} and ask "Where did we leave off?", or run `openmem recent`.')
+    else:
+        say('  Tell an agent "Remember that I like short answers", then ask another how you like your answers.')
 
 
 def _carry_out(steps: list[Step]) -> list[Finding]:

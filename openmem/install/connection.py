@@ -107,6 +107,13 @@ def is_intact(receipt: Receipt) -> bool:
     return not change.paths and all(path.exists() for path in receipt.files)
 
 
+def is_outdated(receipt: Receipt, wiring: Wiring) -> bool:
+    """Whether setup would now write more, in the same folders. This shell may name others."""
+    change = Change(receipt)
+    change.connect(wiring, receipt.launch)
+    return bool(change.paths) and wiring.entries[0].file in {entry.file for entry in receipt.entries}
+
+
 def bears_our_mark(entry: Entry) -> bool:
     """Whether the file has this entry as setup writes it, and not one of the same name by someone else."""
     found = str(lookup_in(entry.file, entry.syntax, *entry.keys))

@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
 from openmem.errors import OpenMemError
 from openmem.host_names import HOST_NAMES
-from openmem.install import models, predecessor, schedule
-from openmem.install.connection import is_intact
+from openmem.install import contents, models, onnx, predecessor, schedule
+from openmem.install.connection import is_intact, is_outdated
 from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.programs import succeeds
 from openmem.install.receipts import Receipt, Receipts
@@ -29,23 +29,33 @@ class Doctor:
         self.settings = settings
         self.receipts = Receipts(settings)
         self.store: Store | None = None  # Set once it is known to be sound.
+        self._absent: list[str] = []
         self._starts = cache(succeeds)
 
-    def examine(self) -> Iterator[Finding]:
+    def examine(self) -> list[Finding]:
+        """Return the faults first, then what is left to do, then what is well."""
         try:
-            yield from guarded("database", self._database)
-            for host in CONNECTORS:
-                yield from guarded(host.TITLE, partial(self._host, host))
-            yield from guarded("scheduler", self._scheduler)
-            yield from guarded(predecessor.PART, predecessor.survivors)
-            if self.store:
-                yield self._last_run(self.store)
-                yield self._backlog(self.store)
-            yield models.check_extractor(self.settings)
-            yield from guarded("embedder", lambda: [models.check_embedder(self.settings, self.store)])
+            findings = [finding for part, check in self._checks() for finding in guarded(part, check)]
         finally:
             if self.store:
                 self.store.close()
+        return sorted(findings, key=lambda finding: ("fault", "todo", "ok").index(finding.state))
+
+    def _checks(self) -> Iterator[tuple[str, Callable[[], Iterable[Finding]]]]:
+        yield "database", self._database
+        yield from ((host.TITLE, partial(self._host, host)) for host in CONNECTORS)
+        yield "agents", self._absent_hosts
+        yield "scheduler", self._scheduler
+        yield predecessor.PART, predecessor.survivors
+        if store := self.store:
+            yield "hourly job", lambda: [self._last_run(store)]
+            yield from ((part, partial(check, store, self.settings)) for part, check in contents.CHECKS.items())
+        yield "model", lambda: [models.check_extractor(self.settings, self.store)]
+        if onnx.is_missing():
+            part, cost = onnx.cost()
+            yield part, lambda: [Finding(part, "todo", cost)]
+        if not (onnx.is_missing() and self.settings.embedder == "auto"):
+            yield "embedder", lambda: [models.check_embedder(self.settings, self.store)]
 
     def _database(self) -> Iterator[Finding]:
         path = self.settings.db
@@ -66,14 +76,20 @@ class Doctor:
         read = f" Sessions read: {sessions:,}. Last turn seen: {_when(typed_at)}." * (host.NAME in HOST_NAMES)
         # This shell may lack the variable that moved the host's folder.
         if not (host.is_present() or (receipt and receipt.entries[0].file.parent.is_dir())):
-            yield Finding(host.TITLE, "ok", "Not found." + read * bool(sessions))
+            self._absent.append(host.TITLE)
+            yield from [Finding(host.TITLE, "ok", f"Not found.{read}")] * bool(sessions)
             return
         if receipt is None:
             fault: str | None = "Found, but not connected."
         else:
             fault = self._launch_fault(receipt) if is_intact(receipt) else "Found, but OpenMem's entries have changed."
+        remedy = f"Run `openmem setup --only {host.NAME}`."
         if fault:
-            yield Finding(host.TITLE, "fault", f"{fault}{read} Run `openmem setup --only {host.NAME}`.")
+            yield Finding(host.TITLE, "fault", f"{fault}{read} {remedy}")
+        elif receipt and is_outdated(receipt, host.wiring(receipt.launch)):
+            yield Finding(
+                host.TITLE, "todo", f"Connected as an earlier release did it, so it misses what is new. {remedy}"
+            )
         else:
             yield Finding(host.TITLE, "ok", f"Found and connected.{read}")
             yield from (Finding(host.TITLE, "todo", note) for note in host.advice(self.settings))
@@ -82,6 +98,13 @@ class Doctor:
             yield Finding(host.TITLE, "fault", f"{item.path}, {item.state}: {item.problem}")
         if len(waiting) > SHOWN_TRANSCRIPTS:
             yield Finding(host.TITLE, "fault", f"{len(waiting):,} wait in all; `openmem sessions pending` lists them.")
+
+    def _absent_hosts(self) -> Iterator[Finding]:
+        names = ", ".join(self._absent)
+        if len(self._absent) == len(CONNECTORS):
+            yield Finding("agents", "todo", f"None was found. Install one, then run `openmem setup`: {names}.")
+        elif names:
+            yield Finding("other agents", "ok", f"Not found: {names}.")
 
     def _scheduler(self) -> Iterator[Finding]:
         receipt = self.receipts.read().get("scheduler")
@@ -118,12 +141,9 @@ class Doctor:
         if latest and latest.finished_at < time.time() - SILENT_DAYS * DAY:
             remedy = "Check the scheduler, and try `openmem compress`."
             return Finding("hourly job", "fault", f"{text} It has not run since. {remedy}")
+        if not latest:
+            return Finding("hourly job", "todo", "It has not run yet. To see that it works, run `openmem compress`.")
         return Finding("hourly job", "ok", text)
-
-    def _backlog(self, store: Store) -> Finding:
-        pending = len(store.stretches.pending_sessions(self.settings.extract_headless))
-        hint = " `openmem compress --force` does them now." if pending else ""
-        return Finding("backlog", "ok", f"Sessions waiting for extraction: {pending:,}.{hint}")
 
 
 def _when(moment: int | None) -> str:

@@ -1,53 +1,41 @@
 """What setup does, as steps. Running it twice equals running it once."""
 
+import os
 import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
-import tomlkit
-
+from openmem.api import OpenMem
 from openmem.errors import OpenMemError
-from openmem.files import write_atomically
-from openmem.host_names import HOST_NAMES
+from openmem.host_names import HOST_NAMES, REDUCIBLE_HOSTS
 from openmem.inference.embedder import download_embedder, load_embedder
-from openmem.install import models, predecessor, schedule
+from openmem.install import models, onnx, predecessor, schedule
 from openmem.install.connection import Change
 from openmem.install.connectors.registry import CONNECTORS
+from openmem.install.contents import review
 from openmem.install.launch import current_launch, for_scheduler
 from openmem.install.receipts import Receipt, Receipts
 from openmem.install.schedulers.base import Scheduler
 from openmem.install.steps import Finding, Step, planned, shown
 from openmem.install.wiring import Connector, Wiring
-from openmem.job.report import Report
 from openmem.models import Progress
-from openmem.search.finder import Finder
-from openmem.settings import Settings
 from openmem.storage.paths import predecessor_path
-from openmem.storage.store import Store
-from openmem.transfer.importing import Imported
 from openmem.transfer.native import find_importable
 
 EMBEDDING_SECONDS = 60  # Within a full setup. The hourly job does the rest.
-
-
-class Memory(Protocol):
-    settings: Settings
-
-    @property
-    def _store(self) -> Store: ...
-
-    def index(self, progress: Progress) -> Report: ...
-
-    def import_memories(self, path: Path) -> Imported: ...
+FIRST_SESSIONS = 20  # Setup takes memories from this many, so as to have some to show.
 
 
 class Setup:
-    def __init__(self, memory: Memory, only: tuple[str, ...], reduce: tuple[str, ...]) -> None:
+    def __init__(self, memory: OpenMem, only: tuple[str, ...], reduce: tuple[str, ...]) -> None:
         self.memory, self.only, self.settings = memory, only, memory.settings
-        self.reduce: tuple[str, ...] = ()
-        self._shrink(*reduce)
+        self.launch = current_launch(self.settings)
+        self.choices: dict[str, Any] = {}  # Settings to be saved.
+        if reduce:
+            self._shrink(*reduce)
+        self._extractors: dict[str, Finding] = {}
         self.imports: list[Path] = []
         self.receipts = Receipts(self.settings)
         self.hosts = [host for host in CONNECTORS if (host.NAME in only if only else host.is_present())]
@@ -56,17 +44,23 @@ class Setup:
     def steps(self) -> list[Step]:
         self.receipts.read()  # Refuses a damaged file before anything changes.
         steps = predecessor.removal() if self._has("scheduler", "openclaw") else []
-        if self.reduce:
-            steps.append(Step("settings", f"Set `reduce` in {shown(self.settings.config)}.", self._save_choices))
+        for name in self.choices:
+            steps.append(Step("settings", f"Set `{name}` in {shown(self.settings.config)}.", partial(self._save, name)))
         for host in self.hosts:
             steps += planned(host.TITLE, partial(self._plan_host, host))
         if self._has("scheduler"):
             steps += planned("scheduler", self._plan_schedule)
         if not self.only:
-            steps.append(Step("history", "Index the conversations that are already there.", self._index))
+            steps.append(
+                Step(
+                    "history", "Index the conversations that are there, and take memories from the latest.", self._index
+                )
+            )
         # After the history, which tells each project's notes where they belong.
         steps += [Step("import", f"Import {shown(notes)}.", partial(self._import, notes)) for notes in self.imports]
-        if self._has("embedder"):
+        if self._has("embedder") and onnx.is_missing() and self.settings.embedder == "auto":
+            steps.append(Step("embedder", "Skip: ONNX Runtime is missing.", lambda: [self._shortfall(*onnx.cost())]))
+        elif self._has("embedder"):
             steps.append(Step("embedder", models.embedder_plan(self.settings), self._embed))
         return steps
 
@@ -91,33 +85,48 @@ class Setup:
         shrinks = (
             f"Transcripts of {names}, once extracted, archived and idle for a day." if shrunk else "No transcript."
         )
-        offers = " ".join(f"--reduce {host.NAME}" for host in found if host.NAME not in settings.reduce)
+        offers = " ".join(f"--reduce {host.NAME}" for host in self._shrinkable())
         yield "shrinks", shrinks + (f" To shrink more, add {offers}." if offers else "")
-        yield "model", models.check_extractor(settings).text
+        yield "model", self._extractor().text
+
+    def agent_offer(self) -> str | None:
+        """Return what to say before asking about the extractor `agent`, unless the person has chosen one."""
+        is_open = self.settings.extractor == "auto" and not os.environ.get("OPENMEM_EXTRACTOR")
+        return models.agent_offer(self.settings) if is_open and self._has("scheduler") else None
+
+    def choose(self, **settings: Any) -> None:
+        self.choices |= settings
+        self.settings = self.settings._replace(**settings)
+        self.launch = current_launch(self.settings)
 
     def extras(self) -> Iterator[tuple[str, Callable[[], None]]]:
         """Yield what setup does only when asked, each with the call that adds it to the steps."""
         if self._has("scheduler") and self.settings.keep_conversations:
-            for host in _hosts_with_transcripts():
-                if host.NAME not in self.settings.reduce:
-                    yield f"Archive and shrink the idle transcripts of {host.TITLE}", partial(self._shrink, host.NAME)
+            for host in self._shrinkable():
+                yield f"Archive and shrink the idle transcripts of {host.TITLE}", partial(self._shrink, host.NAME)
         for notes in () if self.only else find_importable():
             yield f"Import the notes in {shown(notes)}", partial(self.imports.append, notes)
 
     def _shrink(self, *hosts: str) -> None:
-        self.reduce += hosts
-        self.settings = self.settings._replace(reduce=tuple(dict.fromkeys([*self.settings.reduce, *hosts])))
-        self.launch = current_launch(self.settings)
+        self.choose(reduce=tuple(dict.fromkeys([*self.settings.reduce, *hosts])))
+
+    def _shrinkable(self) -> list[Connector]:
+        names = set(REDUCIBLE_HOSTS) - set(self.settings.reduce)
+        return [host for host in _hosts_with_transcripts() if host.NAME in names]
+
+    def _extractor(self) -> Finding:
+        """Checked once for each choice, since a model takes seconds to answer."""
+        if self.settings.extractor not in self._extractors:
+            self._extractors[self.settings.extractor] = models.check_extractor(self.settings)
+        return self._extractors[self.settings.extractor]
 
     def _has(self, *parts: str) -> bool:
         return not self.only or any(part in self.only for part in parts)
 
-    def _save_choices(self) -> Iterator[Finding]:
-        file = self.settings.config.resolve()
-        config = tomlkit.parse(file.read_text(encoding="utf-8-sig") if file.exists() else "")
-        config["reduce"] = list(self.settings.reduce)
-        write_atomically(file, config.as_string().encode())
-        yield Finding("settings", "ok", f"The job will reduce the transcripts of {', '.join(self.settings.reduce)}.")
+    def _save(self, name: str) -> Iterator[Finding]:
+        value = self.choices[name]
+        self.memory.config.set(name, value)
+        yield Finding("settings", "ok", f"`{name}` is now {value if isinstance(value, str) else ', '.join(value)}.")
 
     def _change(self, host: Connector, wiring: Wiring) -> tuple[Change, Receipt]:
         earlier = self.receipts.read().get(host.NAME)
@@ -158,17 +167,17 @@ class Setup:
         self.receipts.write("scheduler", Receipt(launch))
         yield Finding("scheduler", "ok", f"{scheduler.NAME} runs the job every hour.")
         yield from (Finding("scheduler", "todo", note) for note in scheduler.advice())
-        if (extractor := models.check_extractor(self.settings)).state != "ok":
+        if (extractor := self._extractor()).state != "ok":
             yield extractor._replace(state="todo")
 
     def _index(self) -> Iterator[Finding]:
-        report = self.memory.index(self.progress)
+        report = self.memory.index(self.progress, newest=FIRST_SESSIONS)
         read = f"Transcripts read: {report.transcripts_read:,}. New turns indexed: {report.turns_stored:,}."
         yield Finding("history", "ok", read)
-        if report.turns_stored:
-            yield Finding(
-                "history", "todo", "To get memories now and not within hours, run `openmem compress --force`."
-            )
+        if report.transcripts_read > FIRST_SESSIONS:
+            later = "The hourly job takes memories from the older ones; `openmem compress --force` does so now."
+            yield Finding("history", "ok", later)
+        yield from review(self.memory.review.waiting())
         if report.waiting:
             waiting = f"Transcripts that could not be read: {len(report.waiting):,}. `openmem doctor` says why."
             yield Finding("history", "todo", waiting)
@@ -187,11 +196,11 @@ class Setup:
                 download_embedder(self.settings)
             if embedder := load_embedder(self.settings):
                 embedder.embed(["A trial."])
-                Finder(self.memory._store, self.settings).fill(None if self.only else EMBEDDING_SECONDS, self.progress)
+                self.memory.embed(None if self.only else EMBEDDING_SECONDS, self.progress)
         except OpenMemError as error:
             yield self._shortfall("embedder", f"{error} Until then, search uses words alone.")
         else:
-            yield models.check_embedder(self.settings, self.memory._store)
+            yield models.check_embedder(self.settings)
 
     def _shortfall(self, part: str, text: str) -> Finding:
         """What the machine lacks fails only a setup that asked for just that."""

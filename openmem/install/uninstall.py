@@ -1,5 +1,7 @@
 """Takes out what setup put in. The database, the archives and the settings stay."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -39,6 +41,7 @@ class Uninstall:
         where = f"Kept: {archives}." if archives else "There are none, as no transcript was reduced."
         how = "`openmem sessions history` lists reduced transcripts, and `openmem sessions restore ID` puts one back."
         yield Finding("archives", "ok", f"{where} {how}")
+        yield Finding("program", "todo", f"To remove OpenMem itself, run `{_removal_of_program()}`.")
 
     def _lost_receipt(self, host: Connector) -> Receipt | None:
         with suppress(OpenMemError):
@@ -74,6 +77,18 @@ class Uninstall:
             schedule.remove(scheduler, launch)
         self.receipts.write("scheduler", None)
         yield Finding("scheduler", "ok", "Removed the hourly job.")
+
+
+def _removal_of_program() -> str:
+    """Each installer leaves a file of its own in the environment."""
+    environment = Path(sys.executable).parents[1]
+    commands = {
+        "built-from": shlex.join(["rm", "-r", str(environment), f"{environment}.lock"]),
+        "pipx_metadata.json": "pipx uninstall openmem",
+        "uv-receipt.toml": "uv tool uninstall openmem",
+    }
+    by_pip = shlex.join([sys.executable, "-m", "pip", "uninstall", "openmem"])
+    return next((command for mark, command in commands.items() if (environment / mark).exists()), by_pip)
 
 
 def _removal(receipt: Receipt) -> Change:

@@ -10,7 +10,7 @@ THEIR_HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command
 
 
 class CodingAgent:
-    prefix = "mcp__openmem__"
+    prefix, shell = "mcp__openmem__", ("bash", "command")
 
     def __init__(self, box):
         self.box, self.sessions = box, {}
@@ -28,17 +28,25 @@ class CodingAgent:
         self.resume(session, text)
         return session
 
+    def run(self, command):
+        """Return the prompt that makes the mock model run a shell command."""
+        tool, field = self.shell
+        return f"CALL {tool} {json.dumps({field: command} | ({'description': 'Run.'} if tool == 'bash' else {}))}"
+
     def call(self, tool, **arguments):
         return f"CALL {self.prefix}{tool} {json.dumps(arguments)}"
 
 
 class ClaudeCode(CodingAgent):
     name, package = "claude-code", CLAUDE_CODE
+    shell = ("Bash", "command")
 
     def configure(self):
-        self.box.variables |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": URL}
+        provider = {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": URL}
+        self.box.variables |= provider
         self.box.variables["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
-        self.configs = [self.box.write(".claude/settings.json", json.dumps(THEIR_HOOK, indent=2))]
+        settings = THEIR_HOOK | {"permissions": {"allow": ["Bash"]}, "env": provider}  # OpenClaw clears the variables.
+        self.configs = [self.box.write(".claude/settings.json", json.dumps(settings, indent=2))]
 
     def begin(self, text):
         session = str(uuid.uuid4())
@@ -51,6 +59,7 @@ class ClaudeCode(CodingAgent):
 
 class Codex(CodingAgent):
     name, package = "codex", CODEX
+    shell = ("exec_command", "cmd")
     EXEC = ("codex", "exec", "--json", "--dangerously-bypass-hook-trust")  # Stands in for the person's review.
 
     def configure(self):
@@ -59,6 +68,7 @@ class Codex(CodingAgent):
 model = "mock-model"
 model_provider = "mock"
 check_for_update_on_startup = false
+sandbox_mode = "danger-full-access"
 
 [analytics]
 enabled = false
@@ -89,6 +99,7 @@ trust_level = "trusted"
 
 class GeminiCli(CodingAgent):
     name, package, prefix = "gemini-cli", GEMINI_CLI, "mcp_openmem_"
+    shell = ("run_shell_command", "command")
 
     def configure(self):
         self.box.variables |= {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": URL}
@@ -97,6 +108,7 @@ class GeminiCli(CodingAgent):
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "model": {"name": "gemini-2.5-pro"},
             "privacy": {"usageStatisticsEnabled": False},
+            "tools": {"allowed": ["run_shell_command"]},
             "general": {"enableAutoUpdate": False},
         }
         self.configs = [self.box.write(".gemini/settings.json", f"// Mine.\n{json.dumps(settings, indent=2)}\n")]

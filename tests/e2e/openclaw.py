@@ -26,7 +26,7 @@ TELEGRAM = {
 class OpenClaw:
     name = "openclaw"
 
-    def __init__(self, box, release=OPENCLAW_LATEST, agents=(), **more):
+    def __init__(self, box, release=OPENCLAW_LATEST, agents=(), runtime=None, **more):
         self.box, self.is_latest = box, release == OPENCLAW_LATEST
         commands = npm_install(release)
         box.path.insert(1, commands)
@@ -45,6 +45,9 @@ class OpenClaw:
         }
         if self.is_latest:
             config["models"]["catalogRefresh"] = {"enabled": False}
+        if runtime:
+            name, program = runtime
+            config["agents"]["defaults"] |= {"model": name, "models": {name: {"agentRuntime": {"id": program}}}}
         if agents and self.is_latest:
             config["agents"]["entries"] = {"main": {"default": True}} | {name: {} for name in agents}
         elif agents:

@@ -16,7 +16,7 @@ from tests.install.fake_programs import write_fake_programs
 URL = f"http://127.0.0.1:{mock_servers.PORT}"
 
 
-def wait_for(condition, seconds=240):
+def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
@@ -38,7 +38,6 @@ class Sandbox:
             "HOME": str(self.home),
             "TMPDIR": str(folder / "tmp"),
             "NO_COLOR": "1",
-            "OPENMEM_EXTRACTOR": "heuristic",
             "OPENMEM_EMBEDDER": "off",
             "OPENMEM_EXTRACT_HEADLESS": "true",  # The tests type through `claude -p` and `codex exec`.
         }

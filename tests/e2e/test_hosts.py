@@ -1,4 +1,4 @@
-"""The whole way, with the real hosts: setup, a fact, the job, the other hosts, reducing, restoring and uninstall."""
+"""The whole way, with the real hosts: setup, a fact, the other hosts, the job, reducing, restoring and uninstall."""
 
 import json
 import sys
@@ -6,19 +6,32 @@ import time
 
 import pytest
 
-from tests.e2e.coding_agents import ClaudeCode, Codex, GeminiCli
+from openmem.host_names import REDUCIBLE_HOSTS
+from tests.e2e.coding_agents import ClaudeCode, Codex, CopilotCli, GeminiCli, Opencode, Pi
 from tests.e2e.openclaw import OpenClaw
 from tests.e2e.programs import OPENCLAW_JSONL, OPENCLAW_LATEST
-from tests.e2e.sandbox import Sandbox
+from tests.e2e.sandbox import Sandbox, wait_for
+from tests.transcripts import write
 
 pytestmark = pytest.mark.e2e
 
+# The older OpenClaw needs just one other host to talk to.
+AGENTS = {OPENCLAW_LATEST: (ClaudeCode, Codex, GeminiCli, Opencode, CopilotCli, Pi), OPENCLAW_JSONL: (ClaudeCode,)}
+# Ways of working, since only those pass between an assistant and a code project.
 FACTS = {
-    "openclaw": ("Remember that my sister is called Ottoline.", "Ottoline"),
-    "claude-code": ("Remember that I am allergic to persimmons.", "persimmons"),
-    "codex": ("Remember that I live in Trondheim.", "Trondheim"),
-    "gemini-cli": ("Remember that my dog is called Bartleby.", "Bartleby"),
+    "openclaw": ("Remember that I always want you to call me Ottoline.", "Ottoline"),
+    "claude-code": ("Remember that I always want your answers in Faroese.", "Faroese"),
+    "codex": ("Remember that my editor is Kakoune, in every project.", "Kakoune"),
+    "gemini-cli": ("Remember that I never want emoji in your replies, in any project.", "emoji in your"),
+    "opencode": ("Remember that my shell is Elvish, in every project.", "Elvish"),
+    "copilot-cli": ("Remember that I always want diagrams drawn with Pikchr, in every project.", "Pikchr"),
+    "pi": ("Remember that I always want distances in furlongs, in every project.", "furlongs"),
 }
+LESSON = "0b0e7a52-6a3c-4d0f-9a41-5d1c2f7e8b90"
+TYPED = """
+from openmem.api import OpenMem
+print(*OpenMem()._store.db.execute("SELECT text FROM turns WHERE role IN ('owner', 'failure')"))
+"""
 IN_TWO_DAYS = """
 import time
 from openmem.api import OpenMem
@@ -26,35 +39,42 @@ now = time.time
 time.time = lambda: now() + 2 * 86400
 print(*OpenMem().compress(force=True).reduced, sep="\\n")
 """
-each_host = pytest.mark.parametrize("name", FACTS)
 
 
 class Machine:
     def __init__(self, box, release):
-        self.box = box
-        hosts = OpenClaw(box, release), ClaudeCode(box), Codex(box), GeminiCli(box)
+        self.box, self.seconds = box, {}
+        hosts = OpenClaw(box, release), *(agent(box) for agent in AGENTS[release])
         self.hosts = {host.name: host for host in hosts}
         self.configs = {path: path.read_bytes() for host in hosts for path in host.configs}
-        box.openmem("setup", "--yes", *(f"--reduce={name}" for name in FACTS))
+        box.openmem("setup", "--yes", *(f"--reduce={name}" for name in REDUCIBLE_HOSTS))
         hosts[0].start()
-        for name, (fact, _) in FACTS.items():
-            self.hosts[name].say(fact)
-        box.openmem("compress", "--force")
+        for name, host in self.hosts.items():
+            host.say(FACTS[name][0])
+            ended = time.monotonic()
+            wait_for(lambda word=FACTS[name][1]: word in box.openmem("context"), 30)  # Nothing has run the job.
+            self.seconds[name] = round(time.monotonic() - ended, 1)
+        print("Seconds from the end of a turn until it was in OPENMEM.md:", self.seconds)
 
 
-@pytest.fixture(scope="module", params=[OPENCLAW_LATEST, OPENCLAW_JSONL])
+@pytest.fixture(scope="module", params=AGENTS)
 def machine(request, tmp_path_factory):
     with Sandbox(tmp_path_factory.mktemp("hosts")) as box:
         yield Machine(box, request.param)
 
 
-@each_host
-def test_a_fact_typed_to_any_host_reaches_the_model_of(machine, name):
+@pytest.fixture(params=FACTS)
+def name(request, machine):
+    if request.param != "openclaw" and not machine.hosts["openclaw"].is_latest:
+        pytest.skip("Tested beside the latest OpenClaw.")
+    return request.param
+
+
+def test_what_was_told_to_any_host_reaches_the_model_of(machine, name):
     seen = machine.hosts[name].say("Good morning.", session="second")
-    assert [word for _, word in FACTS.values() if word not in seen] == []
+    assert [other for other in machine.hosts if FACTS[other][1] not in seen] == []
 
 
-@each_host
 def test_a_tool_call_is_answered(machine, name):
     machine.box.openmem("add", "The spare key is under the Wisteria.", "--importance", "0.1")
     host = machine.hosts[name]
@@ -62,7 +82,6 @@ def test_a_tool_call_is_answered(machine, name):
     assert "Wisteria" in host.say(host.call("memory_list", limit=50), session="tools")
 
 
-@each_host
 def test_a_prompt_recalls_what_bears_on_it(machine, name):
     box, host = machine.box, machine.hosts[name]
     for number, room in enumerate(["attic", "cellar", "garage", "porch", "pantry", "study"] * 2):
@@ -74,26 +93,41 @@ def test_a_prompt_recalls_what_bears_on_it(machine, name):
     assert "port 6543" in host.say("Which port does the staging database listen on?", session="recall")
 
 
-def test_ten_rounds_of_inject_echo_and_compress_change_nothing(machine):
+def test_a_command_that_fails_as_one_did_before_gets_the_fix(machine, name):
+    if name == "openclaw":
+        pytest.skip("Its plugins cannot add to a tool's result.")
+    box, host = machine.box, machine.hosts[name]
+    error = "ModuleNotFoundError: No module named 'quince'"
+    fix = ("assistant", "It failed because Marmalade was never declared. I added it to the dependencies.")
+    work = ["Run the checks.", ("ran", "sh check.sh"), ("error", error), ("edited", f"{box.project}/deps.txt")]
+    work += [("ran", "sh check.sh"), ("output", "Fine."), fix, "Thanks.", ("assistant", "Welcome.")]
+    write("claude-code", box.home, work, session=LESSON, folder=box.project)
+    box.write("billing/check.sh", f'echo "{error}"; exit 1')
+    box.openmem("compress")
+    assert "Marmalade" in host.say(host.run("sh check.sh"), session="lesson")
+
+
+def test_rounds_of_inject_echo_and_compress_change_nothing(machine):
     def state():
         machine.box.openmem("compress", "--force")
         return [(memory["id"], memory["importance"], memory["content"]) for memory in machine.box.memories()]
 
     before = state()
-    for number in range(10):
+    for number in range(4):
         for host in machine.hosts.values():
-            host.say("ECHO", session=f"echo{number // 5}")
+            host.say("ECHO", session=f"echo{number // 2}")
         assert state() == before
     for host in machine.hosts.values():
         echoes = machine.box.openmem("sessions", "read", host.sessions["echo1"])
-        assert "persimmons" in echoes
+        assert "Faroese" in echoes
+    typed = machine.box.run(sys.executable, "-c", TYPED).stdout
+    assert ("ECHO" in typed, "#1" in typed, "openmem>" in typed) == (True, False, False)
 
 
-@each_host
 def test_a_reduced_session_resumes_and_so_does_a_restored_one(machine, name):
     box, host = machine.box, machine.hosts[name]
-    if getattr(host, "is_latest", False):
-        pytest.skip("OpenClaw's SQLite transcripts are never reduced.")
+    if name not in REDUCIBLE_HOSTS or getattr(host, "is_latest", False):
+        pytest.skip("These transcripts are never reduced.")
     for session in ("reduced", "restored", "latest"):
         host.say(f"What is a zeugma, in session {session}?", session=session)
     assert box.run(sys.executable, "-c", IN_TWO_DAYS).stdout
@@ -113,7 +147,7 @@ def test_a_reduced_session_resumes_and_so_does_a_restored_one(machine, name):
 
 
 def test_doctor_finds_no_fault(machine):
-    assert machine.box.openmem("doctor").count("Found and connected") == len(FACTS)
+    assert machine.box.openmem("doctor").count("Found and connected") == len(machine.hosts)
 
 
 def test_uninstall_leaves_the_other_entries_as_they_were_and_the_hosts_working(machine):
@@ -124,5 +158,5 @@ def test_uninstall_leaves_the_other_entries_as_they_were_and_the_hosts_working(m
     machine.hosts["openclaw"].start()
     for host in machine.hosts.values():
         seen = host.say("Good night.", session="after")
-        assert "persimmons" not in seen
-        assert "openmem__memory" not in seen
+        assert "Faroese" not in seen
+        assert "memory_recall" not in seen

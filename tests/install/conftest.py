@@ -64,6 +64,10 @@ def hosts(write, programs):
         write(".codex/hooks.json", theirs),
         write(".codex/config.toml", '# Mine.\nmodel = "m"  # too\n\n[mcp_servers.theirs]\ncommand = "x"\n'),
         write(".gemini/settings.json", '{\r\n\t"theme": "Dracula" // Mine.\r\n}\r\n'),
+        write(".config/opencode/opencode.jsonc", '{\n  // Mine.\n  "mcp": {"theirs": {"type": "remote"},},\n}\n'),
+        write(".copilot/mcp-config.json", {"mcpServers": {"theirs": {"command": "x"}}}),
+        write(".pi/agent/mcp.json", {"mcpServers": {"theirs": {"command": "x"}}}),
+        write(".cursor/hooks.json", {"version": 1, "hooks": {"stop": [{"command": "theirs"}]}}),
     ]
     return {path: path.read_bytes() for path in files}
 

@@ -8,9 +8,11 @@ SCRIPTS = {
         echo "no crontab for you" >&2; exit 1""",
     "launchctl": """
         case "$1" in
-            bootstrap) [ ! -e "$here/launchctl.loaded" ] && : > "$here/launchctl.loaded" ;;
+            enable) /bin/rm -f "$here/launchctl.disabled" ;;
+            bootstrap) [ ! -e "$here/launchctl.loaded" -a ! -e "$here/launchctl.disabled" ] &&
+                : > "$here/launchctl.loaded" ;;
             bootout) /bin/rm "$here/launchctl.loaded" ;;
-            print) [ -e "$here/launchctl.loaded" ] ;;
+            print) case "$2" in gui/*/*) [ -e "$here/launchctl.loaded" ] ;; *) [ ! -e "$here/launchctl.ssh" ] ;; esac ;;
         esac""",
     "systemctl": """
         case "$2" in

@@ -6,7 +6,10 @@ import pytest
 
 from openmem.api import OpenMem
 from openmem.install import doctor
+from openmem.install.connectors import claude_code
 from openmem.models import DAY, Run
+from tests import transcripts
+from tests.fake_ollama import FakeOllama
 
 
 @pytest.fixture
@@ -32,7 +35,8 @@ def record_run(finished_at, problem=None):
 def test_a_sound_machine_has_no_fault_and_every_part_is_reported(findings, tree):
     before = tree()
     assert findings() == {}
-    assert {"database", "Codex", "scheduler", "hourly job", "backlog", "model", "embedder"} <= set(findings("ok"))
+    assert {"database", "Codex", "scheduler", "model", "embedder"} <= set(findings("ok"))
+    assert {"hourly job", "backlog"} <= set(findings("todo"))  # Nothing shows yet that it works.
     assert "words alone" in findings("ok")["embedder"]
     assert tree() == before
 
@@ -106,3 +110,64 @@ def test_a_host_that_was_removed_since_setup_is_no_fault(openmem, hosts, home):
     openmem("setup", "--yes")
     (home / ".codex").rename(home / "gone")
     assert openmem("doctor").status == 0
+
+
+def test_faults_come_first_and_then_what_is_to_do(findings, openmem, home):
+    (home / ".pi/agent/mcp.json").unlink()
+    states = [line.split()[0] for line in openmem("doctor").text.splitlines()]
+    assert list(dict.fromkeys(states)) == ["fault", "todo", "ok"]
+    assert states == sorted(states, key=states.index)
+
+
+def test_a_home_with_no_agent_is_not_all_green(openmem):
+    openmem("setup", "--yes")
+    assert "todo  agents" in openmem("doctor").text
+
+
+def test_counts_the_transcripts_that_are_not_read(findings, openmem, home):
+    chats = [transcripts.write("codex", home, [f"Question {number}?"]) for number in range(3)]
+    assert "not read yet: 3." in findings("todo")["backlog"]
+    openmem("compress")
+    chats[0].append(["Asked long ago."])
+    chats[1].append(["Asked just now."], time.time())
+    assert "not read yet: 1." in findings("todo")["backlog"]
+    openmem("compress")
+    assert "backlog" in findings("ok")
+
+
+def test_names_and_counts_what_a_reader_does_not_know(findings, openmem, home):
+    transcripts.write("claude-code", home, ["Hello.", *(f"<novel_note>Note {n}.</novel_note>" for n in range(2))])
+    openmem("compress")
+    assert "<novel_note> (2)" in findings("todo")["formats"]
+
+
+def test_names_an_idle_exclusion_a_pause_a_lost_folder_and_what_waits_for_review(findings, openmem, home):
+    for folder in ("shop", "clients"):
+        (home / folder).mkdir()
+    openmem("add", "The shop closes at noon.", "--project", home / "shop")
+    parts = {"exclusions": "~/cleints", "pause": "openmem resume", "projects": "shop", "review": "review: 1."}
+    openmem("config", "set", "exclude", "~/clients")
+    assert not set(parts) & set(findings("todo"))
+    openmem("add", "The till is slow.", "--source", "agent")
+    (home / "shop").rmdir()
+    openmem("config", "set", "exclude", "~/cleints")
+    openmem("pause")
+    todo = findings("todo")
+    assert [part for part, words in parts.items() if words not in todo.get(part, "")] == []
+
+
+def test_asks_for_setup_after_an_upgrade_that_has_more_hooks(findings, openmem, monkeypatch):
+    with monkeypatch.context() as upgraded:
+        upgraded.setitem(claude_code.EVENTS, "NewEvent", None)
+        assert "openmem setup --only claude-code" in findings("todo")["Claude Code"]
+        openmem("setup", "--yes", "--only", "claude-code")
+        assert "Claude Code" in findings("ok")
+
+
+def test_a_model_that_answers_500_is_a_fault(findings, monkeypatch):
+    with FakeOllama() as ollama:
+        monkeypatch.setenv("OLLAMA_HOST", ollama.host)
+        monkeypatch.setenv("OPENMEM_EXTRACTOR", "auto")
+        assert "model" in findings("ok")
+        ollama.fault = 500
+        assert "model" in findings()

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
-# As the base interpreter it makes an environment with a copy of itself, which then plays pip and OpenMem.
+# As the base interpreter it makes an environment with a link to itself, which then plays pip and OpenMem.
 PYTHON = """#!/bin/sh
 case "$*" in
-    "-m venv"*) /bin/mkdir -p "$4/bin"; /bin/cp "$0" "$4/bin/python"; echo "#!$4/bin/python" > "$4/bin/pip" ;;
+    "-m venv"*) /bin/mkdir -p "$4/bin"; /bin/ln -s "$0" "$4/bin/python"; echo "#!$4/bin/python" > "$4/bin/pip" ;;
     *"pip install"*) [ -z "$PIP_SAYS" -o -n "$OPENMEM_WITHOUT_ONNX" ] || { echo "$PIP_SAYS"; exit 1; }
         echo "$RELEASE$OPENMEM_WITHOUT_ONNX" > "${0%/*}/release" ;;
     *import*) [ "$(/bin/cat "${0%/*}/release")" != broken ] ;;

@@ -33,11 +33,17 @@ def test_fails_loudly_when_the_job_survives(openmem, gateway, programs):
 )
 def test_with_the_gateway_down_it_goes_by_the_stored_jobs(openmem, gateway, programs, write, stored, status, warning):
     (programs / "openclaw.down").touch()
+    write(".openclaw/workspace/skills/openmem/scripts/auto_compress.py", "")
     if stored:
         write(".openclaw/cron/jobs.json", stored)
     result = openmem(*SCHEDULE)
     assert result.status == status
     assert warning in result.text if warning else "DESTROYS" not in result.text
+
+
+def test_with_no_sign_of_it_nothing_is_said_about_it(openmem, gateway, programs):
+    (programs / "openclaw.down").touch()
+    assert "1.3" not in openmem(*SCHEDULE).text
 
 
 def test_removes_the_job_from_cron_and_nothing_like_it(openmem, programs, write):

@@ -111,3 +111,22 @@ def test_systemd_serves_where_there_is_no_cron_and_keeps_the_job_when_cron_comes
     assert not (programs / "crontab.table").exists()
     openmem("uninstall", "--yes")
     assert [*units.iterdir(), *programs.glob("systemctl.*")] == []
+
+
+def test_an_agent_that_was_disabled_is_enabled_again(openmem, programs, mac):
+    (programs / "launchctl.disabled").touch()
+    assert openmem(*SCHEDULE).status == 0
+    assert (programs / "launchctl.loaded").exists()
+
+
+def test_a_mac_with_no_desktop_login_gets_cron(openmem, programs, mac):
+    (programs / "launchctl.ssh").touch()
+    status, text = openmem(*SCHEDULE)
+    assert (status, "cron runs the job" in text, "sudo" in text) == (0, True, False)
+
+
+def test_over_ssh_an_existing_agent_is_not_doubled_by_cron(openmem, programs, mac):
+    openmem(*SCHEDULE)
+    (programs / "launchctl.loaded").rename(programs / "launchctl.ssh")
+    assert "Nobody is logged in" in openmem(*SCHEDULE).text
+    assert not (programs / "crontab.table").exists()

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+import time
 import tomllib
 
 import json5
@@ -9,14 +10,16 @@ import pytest
 
 from openmem.errors import OpenMemError
 from openmem.install import setup
+from openmem.install.connectors.registry import CONNECTORS
 from openmem.install.launch import check_starts
 from openmem.install.wiring import Launch
 from openmem.settings import load_settings
+from tests import transcripts
 
 
 def test_connects_every_host_and_keeps_their_entries_and_comments(openmem, hosts, home):
     status, text = openmem("setup", "--yes")
-    assert (status, text.count("Connected.")) == (0, 5)
+    assert (status, text.count("Connected.")) == (0, len(CONNECTORS))
     for path, before in hosts.items():
         after = path.read_bytes()
         assert b"openmem" in after
@@ -70,6 +73,8 @@ def test_only_touches_the_part_that_is_named(openmem, hosts, programs):
         (".gemini/settings.json", '{"a": 1,}'),
         (".gemini/settings.json", '{"mcpServers": {"openmem": {"command": "npx", "args": ["theirs"]}}}'),
         (".openclaw/openclaw.json", "{gateway: "),
+        (".cursor/hooks.json", '{"hooks": []}'),
+        (".copilot/mcp-config.json", '{"mcpServers": {"openmem": {"command": "theirs"}}}'),
     ],
 )
 def test_a_config_that_cannot_be_edited_keeps_that_whole_host_untouched(openmem, hosts, write, name, content):
@@ -77,7 +82,7 @@ def test_a_config_that_cannot_be_edited_keeps_that_whole_host_untouched(openmem,
     host = name.partition("/")[0].removesuffix(".json")
     before = {path: path.read_bytes() for path in hosts if host in str(path.relative_to(path.parents[1]))}
     status, text = openmem("setup", "--yes")
-    assert (status, text.count("Connected.")) == (1, 4)
+    assert (status, text.count("Connected.")) == (1, len(CONNECTORS) - 1)
     assert str(broken) in text
     assert {path: path.read_bytes() for path in before} == before
 
@@ -135,11 +140,56 @@ def test_shrinks_only_openclaws_transcripts_unless_asked(openmem, hosts, write):
     assert config.read_text().startswith("# Mine.\nbootstrap_limit = 5\n")
 
 
-def test_indexes_history_without_extracting(openmem, write):
-    turn = {"type": "user", "uuid": "u", "sessionId": "s", "timestamp": "2026-01-01T00:00:00Z", "cwd": "/work"}
-    write(".claude/projects/p/s.jsonl", json.dumps(turn | {"message": {"content": "I always use tabs."}}) + "\n")
-    assert "Transcripts read: 1. New turns indexed: 1." in openmem("setup", "--yes").text
-    assert "tabs" not in openmem("list").text
+def test_ends_with_what_was_read_some_memories_and_a_question_to_try(openmem, home):
+    (home / "app/.git").mkdir(parents=True)
+    turns = ["Remember that we indent with tabs.", "Now fix the failing checkout test.", ("assistant", "It passes.")]
+    transcripts.write("claude-code", home, [*turns, ("edited", "cart.py")], time.time() - 60)
+    text = openmem("setup", "--yes").text
+    assert "Transcripts read: 1." in text
+    assert "indent with tabs" in text.partition("such as")[2]
+    assert 'in ~/app and ask "Where did we leave off?"' in text.splitlines()[-1]
+
+
+def test_with_no_history_it_suggests_a_first_memory(openmem):
+    assert "Remember that" in openmem("setup", "--yes").text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("flags", "answers", "chosen"),
+    [
+        ((), "y\ny\n", "agent"),
+        ((), "y\nn\n", "auto"),
+        ((), "y\n", "auto"),
+        ((), "y\n\n", "auto"),
+        (("-y",), "y\n", "auto"),
+    ],
+)
+def test_only_a_yes_to_its_own_question_sends_conversations_to_an_agent(
+    openmem, programs, monkeypatch, flags, answers, chosen
+):
+    (programs / "claude").touch(0o700)
+    monkeypatch.delenv("OPENMEM_EXTRACTOR")
+    monkeypatch.setattr("openmem.install.models.choose_model", lambda settings: None)
+    monkeypatch.setattr("sys.stdin", io.StringIO(answers))
+    status, text = openmem("setup", "--only", "scheduler", *flags)
+    assert (status, load_settings().extractor, "secrets removed" in text) == (0, chosen, not flags)
+    assert f"PATH={programs}" in load_settings().config.with_name("hourly.sh").read_text()
+
+
+def test_without_onnx_runtime_it_downloads_nothing_and_says_what_that_costs(openmem, monkeypatch):
+    monkeypatch.delenv("OPENMEM_EMBEDDER")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(setup, "download_embedder", None)
+    status, text = openmem("setup", "--yes")
+    assert (status, "own models are off" in text, "own models are off" in openmem("doctor").text) == (0, True, True)
+
+
+def test_a_mac_finds_claude_desktop_whatever_xdg_config_home_says(openmem, write, home, monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
+    config = write("Library/Application Support/Claude/claude_desktop_config.json", {})
+    openmem("setup", "--yes")
+    assert "openmem" in config.read_text()
 
 
 def test_offers_to_import_the_hosts_own_memories(openmem, write):
@@ -154,7 +204,7 @@ def test_a_failed_download_fails_only_a_setup_that_asked_for_just_that(openmem, 
     monkeypatch.delenv("OPENMEM_EMBEDDER")
     monkeypatch.setattr(setup, "download_embedder", offline)
     status, text = openmem("setup", "--yes")
-    assert (status, "Cannot download." in text, text.count("Connected.")) == (0, True, 5)
+    assert (status, "Cannot download." in text, text.count("Connected.")) == (0, True, len(CONNECTORS))
     assert openmem("setup", "--yes", "--only", "embedder").status == 1
 
 

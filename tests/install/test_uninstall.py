@@ -102,3 +102,17 @@ def test_keeps_a_link_whose_target_setup_made(openmem, home):
 def test_names_the_database_that_setup_was_given(openmem, home):
     openmem("setup", "--yes", "--only", "codex", "--db", home / "other.db")
     assert f"Kept: {home / 'other.db'}" in openmem("uninstall", "--yes").text
+
+
+@pytest.mark.parametrize(
+    ("mark", "command"),
+    [
+        ("built-from", "rm -r"),
+        ("pipx_metadata.json", "pipx un"),
+        ("uv-receipt.toml", "uv tool"),
+        ("other", "-m pip un"),
+    ],
+)
+def test_says_how_to_remove_the_program_as_it_was_installed(openmem, write, monkeypatch, mark, command):
+    monkeypatch.setattr("sys.executable", str(write(f"env/{mark}", "").with_name("bin") / "python"))
+    assert command in openmem("uninstall", "--yes").text

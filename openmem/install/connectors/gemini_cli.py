@@ -12,6 +12,7 @@ TITLE = "Gemini CLI"
 VARIABLES = ("GEMINI_CLI_HOME",)
 # Not SessionStart: the host expands @paths in that text, and drops the user's prompt with it on resume.
 EVENTS = {"BeforeAgent": None, "AfterAgent": None, "AfterTool": "run_shell_command"}
+TRUST = "Gemini CLI runs hooks and MCP servers only in folders that you have trusted there."
 ASK_FIRST = '[[rule]]\nmcpName = "openmem"\ntoolName = "{}"\ndecision = "ask_user"\npriority = 300\n'  # Above `trust`.
 
 
@@ -29,7 +30,7 @@ def wiring(launch: Launch) -> Wiring:
             Entry(file, "jsonc", ("mcpServers", "openmem"), launch.process("mcp") | {"trust": True}),
         ),
         ((root() / "policies" / "openmem.toml", "\n".join(map(ASK_FIRST.format, ASKED_TOOLS))),),
-        next_step="Gemini CLI runs hooks and MCP servers only in folders that you have trusted there.",
+        next_step=None if (root() / "trustedFolders.json").exists() else TRUST,
     )
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import psutil
@@ -47,7 +48,8 @@ def deactivate() -> None:
 
 
 def advice() -> list[str]:
-    if any(process.info["name"] in DAEMONS for process in psutil.process_iter(["name"])):
+    # A Mac starts the daemon when there is a table.
+    if sys.platform == "darwin" or any(process.info["name"] in DAEMONS for process in psutil.process_iter(["name"])):
         return []
     return ["No cron daemon seems to be running, and the hourly job needs one: `sudo service cron start`."]
 

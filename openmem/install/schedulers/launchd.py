@@ -5,6 +5,7 @@ import plistlib
 import sys
 from pathlib import Path
 
+from openmem.errors import OpenMemError
 from openmem.install.programs import run, succeeds
 from openmem.install.schedulers.base import JOB, MINUTE, NICENESS
 from openmem.install.schedulers.old_job import runs_old_version
@@ -15,7 +16,8 @@ LABEL = "local.openmem.hourly"
 
 
 def is_available() -> bool:
-    return sys.platform == "darwin"
+    """Launch agents run only during a desktop login, so a Mac that is used over SSH alone gets cron."""
+    return sys.platform == "darwin" and (_plist().exists() or _has_desktop())
 
 
 def files(launch: Launch) -> dict[Path, bytes]:
@@ -36,7 +38,13 @@ def is_active(launch: Launch) -> bool:
 
 
 def activate(launch: Launch) -> None:
+    if not _has_desktop():
+        raise OpenMemError(
+            "Nobody is logged in at this Mac's desktop, and launchd runs the job only from the next such login. "
+            f"To use cron instead, delete {_plist()} and run `openmem setup --only scheduler`."
+        )
     deactivate()
+    run("launchctl", "enable", f"{_domain()}/{LABEL}")  # `launchctl disable` outlasts the file.
     run("launchctl", "bootstrap", _domain(), str(_plist()))
 
 
@@ -65,6 +73,10 @@ def _plist() -> Path:
 
 def _domain() -> str:
     return f"gui/{os.getuid()}"
+
+
+def _has_desktop() -> bool:
+    return succeeds("launchctl", "print", _domain())
 
 
 def _is_loaded() -> bool:
