@@ -30,7 +30,7 @@ DRY_RUN = click.option("--dry-run", is_flag=True, help="Show what would go, and 
 def delete(run: Invocation, refs: tuple[str, ...], yes: bool, dry_run: bool, **filters: Any) -> None:
     """Forget memories (12) or turns (t345) for good: by id, or by query and filters.
 
-    It shows all that will go, and asks. Given ids in a script or a pipe, it does not ask.
+    It shows all that will go, and asks. Given ids, it asks only when its input and output are a terminal.
     """
     if bool(refs) == any(value and value.strip(" *#,") for value in filters.values()):
         raise OpenMemError("Say what to delete: either ids, or --query, --tag, --project and the other filters.")

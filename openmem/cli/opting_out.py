@@ -12,23 +12,24 @@ from openmem.cli.output import holdings, pause_line, say
 
 
 @verb("exclude")
-@click.argument("pattern", metavar="[FOLDER]", required=False, type=click.Path(readable=False))
+@click.argument("patterns", metavar="[FOLDER]...", nargs=-1, type=click.Path(readable=False))
 @click.option("--forget", is_flag=True, help="Also forget what was read there, without asking.")
 @click.option("--remove", is_flag=True, help="Stop excluding it.")
-def exclude(run: Invocation, pattern: str | None, forget: bool, remove: bool) -> None:
+def exclude(run: Invocation, patterns: tuple[str, ...], forget: bool, remove: bool) -> None:
     """Read, give and write nothing in a folder, or list what is excluded.
 
     FOLDER may be a quoted pattern, such as '~/clients/*'.
     """
-    if (pattern is None and (forget or remove)) or (forget and remove):
+    if (not patterns and (forget or remove)) or (forget and remove):
         raise click.UsageError("Give a folder, and either --forget or --remove")
-    if pattern is None:
+    if not patterns:
         _list_exclusions(run)
-    elif remove:
-        run.memory.config.include(pattern)
-        run.report({"exclude": pattern, "removed": True}, f"{pattern} is no longer excluded.")
-    else:
-        _exclude(run, pattern, forget)
+    for pattern in patterns:
+        if remove:
+            run.memory.config.include(pattern)
+            run.report({"exclude": pattern, "removed": True}, f"{pattern} is no longer excluded.")
+        else:
+            _exclude(run, pattern, forget)
 
 
 def _list_exclusions(run: Invocation) -> None:

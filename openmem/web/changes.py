@@ -72,8 +72,9 @@ def add() -> Done | ResponseReturnValue:
         outcome = site.memory.add(**typed_changes() | {"content": form["content"]})
     except OpenMemError as error:
         return render_template("add.html", form=form, error=error), 400
-    replaced = "".join(f" It replaced #{old.id}." for old in outcome.replaced)
-    return Done(Notice(ADDED[outcome.action] + replaced), _page_of(outcome.memory.id))
+    effects = [f"It replaced #{old.id}." for old in outcome.replaced]
+    effects += [f"It may outdate #{old.id}; settle that under Review." for old in outcome.doubted]
+    return Done(Notice(" ".join([ADDED[outcome.action], *effects])), _page_of(outcome.memory.id))
 
 
 @views.post("/memories/<int:memory_id>")

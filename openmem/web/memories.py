@@ -71,7 +71,7 @@ def _choice(name: str, options: dict[str, str]) -> str | None:
 
 
 def _number(name: str) -> int:
-    if not 0 <= (number := request.args.get(name, -1, type=int)) < 10**6 * (1 if name == "day" else 10**6):
+    if not 0 <= (number := request.args.get(name, -1, type=int)) < 10**9:
         raise OpenMemError(f"There is no such {name}; follow a link from Activity or Sessions.")
     return number
 
@@ -81,14 +81,12 @@ def _find(where: Filter, order: str | None, narrowing: dict[str, Any]) -> dict[s
     browse = site.memory.browse
     if query := asked("q").get("q"):
         ids = browse.search(query, where, order, **narrowing)
-        total = len(ids)
+    elif (total := browse.count(where, **narrowing)) <= MOST_AT_ONCE:
+        ids = browse.ids(where, order or "recent", **narrowing)
     else:
-        total = browse.count(where, **narrowing)
-        ids = browse.ids(where, order or "recent", **narrowing) if total <= MOST_AT_ONCE else []
-    offset = page_offset(total)
-    shown = (
-        ids[offset : offset + PAGE_SIZE]
-        if ids
-        else browse.ids(where, order or "recent", min(PAGE_SIZE, total), offset, **narrowing)
-    )
-    return {"total": total, "offset": offset, "rows": browse.rows(shown), "every": ids if total <= MOST_AT_ONCE else []}
+        offset = page_offset(total)
+        rows = browse.rows(browse.ids(where, order or "recent", PAGE_SIZE, offset, **narrowing))
+        return {"total": total, "offset": offset, "rows": rows, "every": []}
+    offset = page_offset(len(ids))
+    rows = browse.rows(ids[offset : offset + PAGE_SIZE])
+    return {"total": len(ids), "offset": offset, "rows": rows, "every": ids if len(ids) <= MOST_AT_ONCE else []}
