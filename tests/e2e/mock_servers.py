@@ -1,7 +1,7 @@
 """One loopback server that plays every host's model, and Telegram. It is run as a script and talks through files.
 
 The model calls a tool when the prompt says `CALL name {json}`, repeats what OpenMem injected when it says `ECHO`,
-takes its time when it says `SLOWLY`, and otherwise answers "Okay.".
+takes its time when it says `SLOWLY`, says the text whose hex follows `SAY`, and otherwise answers "Okay.".
 """
 
 import json
@@ -41,6 +41,8 @@ def decide(request):
     prompt = re.sub(r"(?m)^#\S+ .*$", "", prompt)
     if "SLOWLY" in prompt:
         time.sleep(8)
+    if said := re.search(r"SAY ([0-9a-f]+)", prompt):
+        return bytes.fromhex(said[1]).decode()
     if calls := CALL.findall(prompt):
         return calls[-1][0], json.loads(calls[-1][1])
     if "ECHO" in prompt:
