@@ -18,13 +18,16 @@ AGENT_BYTES, OPENCLAW_BYTES, OLLAMA_BYTES = 200_000, 100_000, 14_000
 Model = Reader | Rewriter
 
 
-def choose_model(settings: Settings, host: str = "") -> Model | None:
-    """Return the model for the sessions of `host`. Raise ModelFailed if there should be one, and it does not work."""
+def choose_model(settings: Settings, host: str = "", is_quick: bool = False) -> Model | None:
+    """Return the model for the sessions of `host`. Raise ModelFailed if there should be one, and it does not work.
+
+    `is_quick` leaves out the checks that let an Ollama model read, which can take minutes.
+    """
     if settings.extractor == "agent":
         return _agent(settings, host) if host in PROGRAMS else None
     if settings.extractor == "openclaw":
         return _openclaw(settings)
-    return _ollama(settings) if settings.extractor in ("auto", "ollama") else None
+    return _ollama(settings, is_quick) if settings.extractor in ("auto", "ollama") else None
 
 
 def _agent(settings: Settings, host: str) -> Reader:
@@ -48,7 +51,7 @@ def _openclaw(settings: Settings) -> Reader:
     return Reader("openclaw", model, ask, OPENCLAW_BYTES)
 
 
-def _ollama(settings: Settings) -> Model | None:
+def _ollama(settings: Settings, is_quick: bool) -> Model | None:
     """Return the first model that answers as asked: a reader if it passes the checks, else a rewriter."""
     try:
         server = LocalOllama(settings.ollama_host)
@@ -59,7 +62,7 @@ def _ollama(settings: Settings) -> Model | None:
         return None
     for name in names:
         ask = partial(server.chat, name)
-        if (reader := Reader("ollama", name, ask, OLLAMA_BYTES)).passes_checks():
+        if not is_quick and (reader := Reader("ollama", name, ask, OLLAMA_BYTES)).passes_checks():
             return reader
         try:
             (rewriter := Rewriter(name, ask)).rewrite("we deploy on fridays")

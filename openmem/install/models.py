@@ -5,7 +5,6 @@ import shutil
 from openmem.errors import OpenMemError
 from openmem.extraction.choose import RECOMMENDED, choose_model
 from openmem.extraction.host_commands import PROGRAMS
-from openmem.extraction.rewriting import Rewriter
 from openmem.extraction.verbatim import reaches_of, verbatim
 from openmem.inference.embedder import REPOSITORY, load_embedder
 from openmem.install.steps import Finding
@@ -35,19 +34,14 @@ def check_extractor(settings: Settings, store: Store | None = None) -> Finding:
     if settings.extractor == "openclaw" and not shutil.which("openclaw"):
         return Finding("model", "fault", "`openclaw` is not on PATH; add it, or set OPENMEM_EXTRACTOR to auto.")
     try:
-        model = choose_model(settings)
+        model = choose_model(settings, is_quick=True)
         reaches_of(["A trial."])
     except OpenMemError as error:
         return Finding("model", "fault", str(error))
-    if isinstance(model, Rewriter):
-        return Finding("model", "ok", f"The picker chooses memories, and {model.model}, through Ollama, words them.")
+    if model and model.name == "openclaw":
+        return Finding("model", "ok", "OpenClaw's own model, which may be remote, writes memories.")
     if model:
-        name = (
-            f"{model.model}, through Ollama,"
-            if model.name == "ollama"
-            else "OpenClaw's own model, which may be remote,"
-        )
-        return Finding("model", "ok", f"{name} reads conversations and writes memories.")
+        return Finding("model", "ok", f"{model.model}, through Ollama, writes memories.")
     kept = "The picker keeps" if verbatim(settings.extractor).name == "builtin" else "Only requests and a few cues keep"
     kept += " memories, in your own words."
     if settings.extractor != "auto":

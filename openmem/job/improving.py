@@ -81,13 +81,14 @@ def _replaced(job: Job, draft: Draft) -> list[Memory]:
 
 @contextmanager
 def reword(job: Job, rewriter: Rewriter, dialogue: Dialogue) -> Iterator[None]:
-    """Have a small model rewrite the stretch's memories. The block runs in the transaction that stores them."""
+    """Have a small model rewrite what a stretch injects. The block runs in the transaction that stores them."""
     memories, spoken = job.store.memories, [*dialogue.earlier, *dialogue.turns]
     wordings: dict[Memory, str] = {}
     for at, turn in enumerate(dialogue.turns, len(dialogue.earlier)):
         for memory in memories.resting_on([turn.id]):
             # A successor quotes what it replaced, and those words must stay where forgetting can find them.
-            if is_in_own_words(memory) and memory not in wordings and not memories.replaced_by(memory.id):
+            is_spared = memory.is_suggestion or memory in wordings or memories.replaced_by(memory.id)
+            if is_in_own_words(memory) and not is_spared:
                 quote = next(item.quote for item in memories.evidence(memory.id) if item.turn == turn.id)
                 context = own_words(turn.text)[: turn.text.find(quote)].strip() or (spoken[at - 1].text if at else "")
                 wordings[memory] = valid_content(rewriter.rewrite(memory.content, context))
