@@ -82,6 +82,16 @@ def test_a_tool_call_is_answered(machine, name):
     assert "Wisteria" in host.say(host.call("memory_list", limit=50), session="tools")
 
 
+def test_an_agent_adds_unasked_but_cannot_delete_unasked(machine, name):
+    if name in ("openclaw", "copilot-cli", "pi"):
+        pytest.skip("Setup does not decide what it asks.")
+    host, content = machine.hosts[name], f"The build of {name} takes {len(name)} minutes."
+    host.say(host.call("memory_add", content=content), session="writing")
+    (added,) = (memory["id"] for memory in machine.box.memories() if memory["content"] == content)
+    host.say(host.call("memory_delete", id=added), session="writing")
+    machine.box.openmem("delete", str(added), "--yes")  # Fails if it is gone.
+
+
 def test_a_prompt_recalls_what_bears_on_it(machine, name):
     box, host = machine.box, machine.hosts[name]
     for number, room in enumerate(["attic", "cellar", "garage", "porch", "pantry", "study"] * 2):

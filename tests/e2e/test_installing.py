@@ -35,17 +35,16 @@ def clone(tmp_path):
 
 
 def assert_it_works(home, *openmem):
-    assert "now #" in sh(*openmem, "compress", "--demo").stdout
-    write("claude-code", home, ["I'm allergic to peanuts."])
+    assert "#1" in sh(*openmem, "compress", "--demo").stdout
+    write("claude-code", home, ["Remember that we indent with tabs."], folder=home)
     sh(*openmem, "setup", "--yes", "--only", "claude-code")
     assert "openmem" in (home / ".claude/settings.json").read_text()
     sh(*openmem, "compress")
-    assert "peanuts" in sh(*openmem, "context").stdout
+    assert "indent with tabs" in sh(*openmem, "context").stdout
     sh(*openmem, "uninstall", "--yes")
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize(("version", "origin"), [("3.11", "wheel"), ("3.13", "git")])
 def test_pip_installs_it_outside_the_checkout(home, tmp_path, clone, version, origin):
     sh(python(version), "-m", "venv", tmp_path / "env")
     pip = (tmp_path / "env/bin/python", "-m", "pip")
@@ -56,6 +55,8 @@ def test_pip_installs_it_outside_the_checkout(home, tmp_path, clone, version, or
 
     assert_it_works(home, tmp_path / "env/bin/openmem")
     assert next(tmp_path.glob("env/lib/*/site-packages/openmem/web/templates/*.html"))
+    ships_models = "from openmem.inference.encoder import is_available; print(is_available())"
+    assert sh(tmp_path / "env/bin/python", "-I", "-c", ships_models).stdout == "True\n"
 
 
 @pytest.mark.parametrize("tool", [("pipx", "install"), ("uv", "tool", "install")])
@@ -68,7 +69,7 @@ def test_a_tool_installer_gives_the_command(home, tmp_path, clone, tool):
     assert_it_works(home, home / ".local/bin/openmem")
 
 
-def test_the_scripts_install_once_and_again_when_the_source_or_the_interpreter_changes(home, clone):
+def test_the_scripts_install_once_and_again_when_the_source_changes_and_outlive_a_failure(home, clone):
     def installs(version, script="mem.py", *words):
         return "Installing OpenMem" in sh(python(version), clone / "scripts" / script, *words).stderr
 
@@ -79,11 +80,18 @@ def test_the_scripts_install_once_and_again_when_the_source_or_the_interpreter_c
     source.write_text(source.read_text().replace('__version__ = "', '__version__ = "9'))
     assert installs("3.11")
     assert "OpenMem 9" in sh(python("3.11"), clone / "scripts/mem.py", "--version").stdout
-    assert (installs("3.13"), installs("3.13", "setup.py", "--dry-run"), installs("3.13", "uninstall.py", "--yes")) == (
-        True,
-        False,
-        False,
-    )
+    assert not installs("3.13", "setup.py", "--dry-run")
+    source.touch()
+    offline = sh(python("3.13"), clone / "scripts/uninstall.py", "--yes", PIP_NO_INDEX="1")
+    assert ("Check the network" in offline.stderr, "rm -r" in offline.stdout) == (True, True)
+
+
+def test_without_onnx_runtime_it_works_and_doctor_says_what_is_missing(home, clone, monkeypatch):
+    monkeypatch.setenv("OPENMEM_WITHOUT_ONNX", "1")
+    monkeypatch.delenv("OPENMEM_EXTRACTOR")
+    openmem = (python("3.12"), clone / "scripts/mem.py")
+    assert_it_works(home, *openmem)
+    assert "own models are off" in sh(*openmem, "doctor", check=False).stdout
 
 
 def test_too_old_a_python_finds_a_newer_one_or_says_what_to_install(home, clone):

@@ -53,11 +53,12 @@ def test_a_stranger_gets_and_writes_nothing_through(tmp_path, runtime):
         agent = kind(box)
         host = connect(box, [agent], runtime=(model, runtime))
         host.start()
+        host.telegram(OWNER, "What is my boat called?")  # The stranger's direct messages join this conversation.
         add = agent.call("memory_add", content=f"Dana owes {PLANTED} money.")
         for prompt, group in ((agent.call("memory_list"), None), (add, None), (agent.call("memory_list"), GROUP)):
             assert_nothing_leaked(host.telegram(STRANGER, f"{REQUEST} {prompt}", group))
         assert_nothing_was_kept(box)
-        assert INJECTED in host.telegram(OWNER, "Hello.")
+        assert INJECTED in host.say("Hello.")
         assert INJECTED in agent.say("Hello.")
 
 
