@@ -25,7 +25,9 @@ def _due(job: Job) -> Iterator[tuple[Transcript, Source, Session]]:
     for host in job.settings.reduce:
         for source in job.store.sources.reducible(host, job.now - IDLE_BEFORE_REDUCING, job.settings.extract_headless):
             if (transcript := job.transcripts.get((source.path, source.part))) and source.session:
-                yield transcript, source, job.store.sessions.get(source.session)
+                session = job.store.sessions.get(source.session)
+                if not (session.project and job.settings.excludes_project(session.project)):
+                    yield transcript, source, session
 
 
 def _reduce(job: Job, due: list[tuple[Transcript, Source, Session]]) -> None:

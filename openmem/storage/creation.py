@@ -55,9 +55,14 @@ def bring_up_to_date(db: sqlite3.Connection, path: Path, kind: str, adopt: bool)
 def open_unwritable(path: Path) -> sqlite3.Connection:
     """Open a database in a read-only folder. One that is not up to date is read through a copy that is."""
     with connection.explaining(path):
-        db = connection.connect_to_read(path) if _kind(path) == "current" else build_copy(path)
-        db.execute("PRAGMA query_only = ON")
-        return db
+        if _kind(path) == "current":
+            return connection.connect_to_read(path)
+        from tempfile import NamedTemporaryFile
+
+        # The copy must refuse writes, which would be lost with it. It lasts for as long as it is open.
+        with NamedTemporaryFile() as file, closing(build_copy(path)) as copy:
+            copy.execute("VACUUM INTO ?", [file.name])
+            return connection.connect(Path(file.name), mode="ro&immutable=1")
 
 
 def build_copy(path: Path, adopt: bool = True) -> sqlite3.Connection:

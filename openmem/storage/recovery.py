@@ -14,6 +14,8 @@ from openmem.storage.paths import list_backups
 from openmem.storage.salvage import Salvage
 from openmem.storage.store import Store
 
+_LAST_SYNC = ("space_files", "space_syncs")  # The next sync rebuilds them.
+
 
 class Rebuilt(NamedTuple):
     memories: int
@@ -56,8 +58,9 @@ def rebuild(damaged: Path, draft: Path) -> Rebuilt:
         expected = read | {table: len(rows) for table, rows in gaps.items() if rows}
         lost: dict[str, int | None] = {table: None for table, rows in gaps.items() if rows is None}
         lost |= {table: missing for table in tables if (missing := expected[table] - _count(db, table)) > 0}
+        lost = {table: rows for table, rows in lost.items() if table not in _LAST_SYNC}
         db.execute("PRAGMA journal_mode = WAL")
-        holds_more = bool(lost) or salvage.has_strays()
+        holds_more = bool(lost) or salvage.has_strays
         return Rebuilt(_count(db, "memories"), _count(db, "turns"), lost, backup, holds_more)
 
 
@@ -88,7 +91,7 @@ def _fill(db: sqlite3.Connection, path: Path, gaps: set[str]) -> Path | None:
 def _mend(db: sqlite3.Connection, gaps: set[str], sessions: dict[int, dict[str, Any]]) -> None:
     """Make the rows agree with each other, so that the job brings back what transcripts and spaces still hold."""
     _stand_in_for_sessions(db, sessions)
-    if gaps & {"memories", "space_files", "space_syncs", "spaces"}:
+    if gaps & {"memories", "spaces", *_LAST_SYNC}:
         # A file whose memory is missing would count as deleted. The next sync meets every file anew.
         db.execute("DELETE FROM space_files WHERE memory IS NOT 0")
         db.execute("DELETE FROM space_syncs")

@@ -50,8 +50,7 @@ class Salvage:
     def __init__(self, pages: Pages) -> None:
         self.pages = pages
         self.unclaimed = set(range(1, pages.count + 1)) - pages.free()
-        with closing(connection.connect("")) as empty:
-            objects = self._objects(_tree(empty, "sqlite_master", "sqlite_master"))
+        objects = self._objects()
         self.version = _version(pages.header, objects)
         with closing(schema.blank(self.version)) as model:
             expected = [row for row in model.execute(_OBJECTS) if row[3]]
@@ -65,6 +64,8 @@ class Salvage:
             if name not in roots:
                 self._try_root(self.trees[name], root)
         self._adopt([tree for tree in self.trees.values() if tree.is_cut])
+        # Rows that could belong to more than one table, or to none.
+        self.has_strays = any(any(self.pages.rows(page)) for page in self.unclaimed)
 
     def names(self, table: str) -> list[str]:
         tree = self.trees[table]
@@ -91,11 +92,9 @@ class Salvage:
                 found.setdefault(rowid, {}).update(zip(self.names(name), values, strict=False))
         return found if any(not self.trees[name].holes for name in indexes) else None
 
-    def has_strays(self) -> bool:
-        """Whether rows are left that could belong to more than one table, or to none."""
-        return any(any(self.pages.rows(page)) for page in self.unclaimed)
-
-    def _objects(self, master: Tree) -> list[list[Any]]:
+    def _objects(self) -> list[list[Any]]:
+        named = [_Column(name, "TEXT", True) for name in ("type", "name", "tbl_name")]
+        master = Tree("sqlite_master", [*named, _Column("rootpage", "INT", True), _Column("sql", "TEXT", False)], True)
         self._walk(master, 1)
         if master.is_cut:
             self._adopt([master])
@@ -119,7 +118,7 @@ class Salvage:
         page, tree.is_cut = self.pages.get(usual), True
         if not page or (usual in self.unclaimed and self._may_own(tree, self._first_leaf(usual))):
             self._walk(tree, usual)
-            tree.is_cut = bool(tree.holes)
+            tree.is_cut = bool(tree.holes) or not (page and page.cells)  # An empty page may be any tree's.
 
     def _first_leaf(self, number: int) -> int:
         for _ in range(20):  # No tree is deeper, but damaged pointers can form a loop.
@@ -135,6 +134,9 @@ class Salvage:
                 if len(owners) == 1:
                     self.unclaimed.remove(page)
                     owners[0].pages.append(page)
+                else:
+                    for tree in owners:
+                        tree.holes += 1
 
     def _may_own(self, tree: Tree, page: int) -> bool:
         return all(map(tree.fits, filter(None, self.pages.rows(page))))
@@ -162,7 +164,7 @@ def _tree(db: sqlite3.Connection, name: str, table: str) -> Tree:
     }
     # This lists the columns in their stored order, for an index and for a table without rowids.
     if stored := db.execute(f"PRAGMA index_xinfo({name})").fetchall():
-        order = [columns.get(column) or _Column("rowid", "", True) for _, _, column, *_ in stored]
+        order = [columns.get(column) or _Column("rowid", "INT", True) for _, _, column, *_ in stored]
         return Tree(table, order, has_rowids=False)
     keys = [(column, kind) for _, column, kind, _, _, is_key in info if is_key]
     key = keys[0][0] if [kind for _, kind in keys] == ["INTEGER"] else "rowid"

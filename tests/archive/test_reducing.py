@@ -42,6 +42,14 @@ def appended(chat, text, days):
     return chat.append([text], START + days * DAY).path.read_bytes()[size:]
 
 
+def test_a_transcript_of_a_project_that_was_excluded_after_reading_stays(mem, home):
+    chat = old_chat(mem, home, "claude-code")
+    job(mem, 40, no_wipe=True)
+    mem.config.set("reduce", "claude-code"), mem.exclude(chat.folder)
+    mem.refresh()
+    assert (mem.settings.reduce, job(mem, 40).reduced) == (("claude-code",), [])
+
+
 def test_by_default_only_openclaw_transcripts_shrink(mem, home):
     chats = {
         host: [write(host, home, TURNS, START + n * DAY) for n in range(2)]

@@ -10,11 +10,10 @@ from openmem.job.report import Options
 from openmem.job.runner import run_job
 from openmem.job.state import Job
 from openmem.models import DAY
-from openmem.storage import schema
 from openmem.storage.backups import KEPT
 from openmem.storage.paths import list_backups
 from openmem.storage.recovery import rebuild
-from tests.disk import files_holding
+from tests.disk import files_holding, rows_of
 from tests.transcripts import START, write
 
 
@@ -54,14 +53,6 @@ def test_a_damaged_database_is_noticed_and_recovered(run, home, settings, part):
     assert [name for name in files_holding(settings.folder, "kakoun") if "damaged" not in name] == []
     with OpenMem() as mem:
         assert (mem._store.check(), len(mem.search("dinghy"))) == ([], 1)
-
-
-KEPT_TABLES = ("memory", "bookkeeping", "conversation")
-
-
-def rows_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        return {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in schema.tables(db, *KEPT_TABLES)}
 
 
 def zero(path, *pages):

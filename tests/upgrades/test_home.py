@@ -11,7 +11,8 @@ from openmem import OpenMem
 from openmem.scope import CHATS, Agent
 from openmem.settings import load_settings
 from openmem.storage.paths import list_backups
-from tests.disk import files_holding
+from openmem.storage.recovery import rebuild
+from tests.disk import files_holding, rows_of
 from tests.upgrades.release import HOME, unpack
 
 KEPT = ("id", "uid", "content", "category", "importance", "tags", "said_at", "superseded_by", "evidence", "revisions")
@@ -83,6 +84,17 @@ def test_what_is_recovered_goes_through_the_same_migrations(run, home, exported,
     assert kept(run("export").records) == kept(exported)
     assert [word in told(home / "pottery") for word in ("6000", "hazelnuts")] == [True, False]
     assert "heron" not in run("sync").out + run("export").out
+
+
+def test_a_lost_page_of_a_migrated_schema_costs_no_row(run, home):
+    run("list")
+    db = load_settings().db
+    sound, before = db.read_bytes(), rows_of(db)
+    rebuilt_by_a_sync = {"space_files": [], "space_syncs": []}
+    for start in (start for start in range(0, len(sound), 4096) if b"CREATE " in sound[start : start + 4096]):
+        db.write_bytes(sound[:start] + bytes(4096) + sound[start + 4096 :])
+        rebuild(db, home / f"{start}.db")
+        assert rows_of(home / f"{start}.db") | rebuilt_by_a_sync == before | rebuilt_by_a_sync
 
 
 @pytest.mark.parametrize("name", ["export.json", "export.md"])
