@@ -7,6 +7,7 @@ from openmem.text.lines import cut, one_line
 from openmem.text.sentences import sentences
 
 LONGEST_LINE = 200
+LIST_CHARS = 4_000  # From the end of the reply.
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 _CHOICE = Phrases(
@@ -15,7 +16,7 @@ _CHOICE = Phrases(
         |[好就用选選採采]|方案|\W)*+(?P<label>[a-e1-9]|first|second|third|fourth|fifth)(?: (?:one|option))?
         (?:\W*$|\W+(?:please|pls|then|it is|thanks|sounds \w+|is (?:fine|good|best)|because|since)\b|[,，—]|吧)"""
 )
-_OPTION = r"(?im)^[\s#*>|•-]*(?:(?:option|approach|plan|方案)\s*)?[(\[]?{}(?:\W*[.):：\]—–]|\s+-)[\s*]*(\S.*)"
+_OPTION = r"(?im)^[ \t#*>|•-]*+(?:(?:option|approach|plan|方案) ?)?[(\[]?{}[ *]*+[.):：\]—–-][\s*]*+(\S.*)"
 _YES_OR_NO = Phrases(
     r"(?:y(?:es|eah|ep|up)|no(?:pe)?|sure|correct|exactly|ja|nein|oui|non|sí|sim|não|да|нет)\b|是的|对|對|不是"
 )
@@ -25,6 +26,7 @@ def chosen_option(answer: str, before: str) -> str | None:
     """Return the item of the assistant's list that an answer such as "B" or "the second one" chooses."""
     if not (choice := _CHOICE.match(answer)):
         return None
+    before = before[-LIST_CHARS:]
     label = choice["label"].lower()
     place = _ORDINALS.index(label) if label in _ORDINALS else None
     for mark in [label] if place is None else [str(place + 1), "abcde"[place]]:

@@ -3,6 +3,7 @@
 import re
 
 from openmem.extraction.patterns import Phrases
+from openmem.extraction.requests import opens_with_request
 
 LONGEST_TURN = 8_000  # Of a longer one, only the first line can have been typed, and the last after a log.
 LONGEST_LINE = 600
@@ -89,7 +90,11 @@ def own_words(text: str) -> str:
     start, end = _handed_in(text, own)
     if "\n" in text or _MACHINE_LINE.match(text):
         own = _without_prose(_without_logs(text, own))
-    return own[:start] + "\n" * (end - start) + own[end:]
+    own = own[:start] + "\n" * (end - start) + own[end:]
+    # What follows "remember this" on its line is meant to be kept, whoever said it first. A letter's opening is not.
+    line = text.partition("\n")[0]
+    is_requested = len(line) < LONGEST_LINE and opens_with_request(line) and not _SIGN_OFF.search(text)
+    return line + own[len(line) :] if is_requested else own
 
 
 def is_polished(text: str) -> bool:

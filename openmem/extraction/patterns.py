@@ -7,7 +7,7 @@ from functools import cached_property
 class Phrases:
     """A pattern that is wrapped over several lines, ignores case and is compiled on first use, for the hook's sake.
 
-    Unlike in verbose mode, its spaces count.
+    Unlike in verbose mode, its spaces count. Its apostrophes also match curly ones.
     """
 
     def __init__(self, source: str, flags: int = re.IGNORECASE) -> None:
@@ -18,7 +18,7 @@ class Phrases:
         return re.compile(re.sub(r"\n *", "", self._source), self._flags)
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
-        return self.pattern.search(text, start)
+        return self.pattern.search(text.replace("’", "'"), start)
 
     def match(self, text: str) -> re.Match[str] | None:
-        return self.pattern.match(text)
+        return self.pattern.match(text.replace("’", "'"))

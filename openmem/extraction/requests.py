@@ -5,25 +5,27 @@ import re
 from openmem.extraction.patterns import Phrases
 
 # Imperatives only: "I remember" and "do you remember" ask for nothing.
-_VERBS = r"""remember(?! (?:me|when|how|what|where|why|who|to)\b)|memori[sz]e|(?:keep|bear) in mind|make a note
-    |take note|note (?:down|for (?:the )?(?:future|later))|for future reference|(?:don'?t|do not|never) forget(?! to\b)
+_VERBS = r"""remember(?! (?:me|when|how|what|where|why|who|to(?! always| never))\b)|memori[sz]e|(?:keep|bear) in mind
+    |note (?:down|for (?:the )?(?:future|later))|for future reference
     |(?:save|store|add|commit|put) (?:this |that |it )?(?:to|in) (?:your )?(?:long-term )?memory
-    |merke? dir|merken sie sich|denk (?:daran|dran)|vergiss nicht|onthoud?|vergeet niet|kom ihåg|husk|muista
-    |souviens-toi|rappelle-toi|retiens|retenez|n'oublie(?:z)? pas|recuerda|recuérdalo|acuérdate|recordá|ten en cuenta
-    |no olvides|lembre-se|lembra-te|lembre|memorize|não (?:se )?esqueça|ricorda(?:ti|lo)?|tieni a mente|ține minte
-    |reține|zapamatuj(?:te)? si|pamatuj(?:te)?(?: si)?|zapamätaj si|zapamiętaj(?: sobie)?|pamiętaj|zapamti|jegyezd meg
-    |ne felejtsd|запомни(?:те)?|помни(?:те)?|имей в виду|запам['’ʼ]?ятай(?:те)?|θυμήσου|να θυμάσαι|unutma(?:yın)?
-    |hatırla|aklında (?:tut|bulunsun|olsun)|ingat(?:lah)?|hãy nhớ|ghi nhớ|nhớ (?=rằng|là)|tandaan|kumbuka|تذكّ?ر
-    |זכור|תזכור|(?:به )?یاد(?:ت باشه| داشته باش)"""
+    |merke? dir|merken sie sich|onthoud?|kom ihåg|souviens-toi|rappelle-toi|retiens|retenez|recuerda|recuérdalo
+    |acuérdate|recordá|lembre-se|lembra-te|lembre|ricorda(?:ti|lo)?|tieni a mente|ține minte|reține
+    |(?:za)?pamatuj(?:te)?(?: si)?|zapamätaj si|(?:za)?pamiętaj(?: sobie)?|zapamti|jegyezd meg|(?:за)?помни(?:те)?
+    |запам['ʼ]?ятай(?:те)?|θυμήσου|να θυμάσαι|unutma(?:yın)?|hatırla|aklında (?:tut|bulunsun|olsun)|ingat(?:lah)?
+    |hãy nhớ|ghi nhớ|tandaan|kumbuka|تذكّ?ر|זכור|תזכור|(?:به )?یاد(?:ت باشه| داشته باش)"""
+# These also remind of a task, so they count only before a whole statement.
+_REMINDERS = r"""(?:don'?t|do not|never) forget|make a note|take note|denk (?:daran|dran)|vergiss nicht|vergeet niet
+    |husk|muista|n'oublie(?:z)? pas|ten en cuenta|no olvides|não (?:se )?esqueça|ne felejtsd el|имей в виду|nhớ"""
 _FILLERS = r"""please|pls|ok|okay|and|also|oh|hey|btw|but|so|just|now|always|(?:can|could|will) you|i (?:want
     |need) you to
     |bitte|und|por favor|y|per favore|prosím|proszę|lütfen|bunu|şunu|пожалуйста|и|tolong|s'il te plaît"""
 _THAT = r"that|dass|daß|dat|att|at|että|que|de que|che|că|že|że|da|hogy|что|що|ότι|ki|bahwa|rằng|là|أن"
 _THIS = r"""this|that|it|these|the following|das|es|dit|ça|ceci|cela|esto|eso|isso|isto|questo|to|toto|tohle|это|це"""
 _OPENING = Phrases(
-    rf"""(?:^|[,;:—–-] |\b(?=(?:and|but|please) ))\W*(?:(?:{_FILLERS})[, ]+)*(?:{_VERBS})(?![\w'’-])(?: please| bitte)?
+    rf"""(?:^|[,;:—–-] |\b(?=(?:and|but|please) ))\W{{0,3}}(?:(?:{_FILLERS}),? ){{0,4}}
+        (?:{_VERBS}|(?:{_REMINDERS})(?=[:,]| (?:{_THAT})\b))(?![\w'-])(?: please| bitte)?
         (?P<lead>(?: (?:{_THIS}))?(?: for (?:later|next time|the future))? ?[:：]\s*|,? (?:{_THAT}) |,\s*)?
-        |(?:^|[，。：,\s])(?:请|請|你|帮我|幫我|要|给我)*(?:记住|記住|记一下|記一下|牢记|牢記)(?![了密])(?P<colon>[：:，,]\s*)?"""
+        |(?:^|[，。：,\s])(?:请|請|你|帮我|幫我|要|给我){{0,3}}(?:记住|記住|记一下|記一下|牢记|牢記)(?![了密])(?P<colon>[：:，,]\s*)?"""
 )
 # Languages in which the verb comes last, or that set off no words.
 _ANYWHERE = Phrases(
@@ -33,6 +35,10 @@ _ANYWHERE = Phrases(
 _NOTHING_MORE = Phrases(
     rf"(?:\W|\b(?:{_THIS}|{_FILLERS}|for (?:later|next time|the future))\b|这[个点条]|這[個點]|これ|それ|이거)*$"
 )
+
+
+def opens_with_request(text: str) -> bool:
+    return bool(_OPENING.match(text))
 
 
 def is_request(sentence: str) -> bool:

@@ -25,7 +25,7 @@ _CODE = Phrases(
         |code (?:for|to) the \w+|key ?(?:safe|box)|(?:card|account|passport|security) number)\b[^,]{0,30}(?:\bis
         |:) \S*\d"""
 )
-_OPTING_OUT = Phrases(r"\b(?:stop|quit|don'?t|do not|never) (?:remember|memori[sz])\w*|\boff the record\b")
+_OPTING_OUT = Phrases(r"^(?:please |and )?(?:stop|quit|don'?t|do not|never) (?:remember|memori[sz])|\boff the record\b")
 
 
 def is_barred(text: str) -> bool:

@@ -23,6 +23,9 @@ from tests.extraction.talk import drafts, memories
         ("서버 이름이 턴이라는 걸 기억해", None),
         ("Sunucunun adının Tern olduğunu hatırla", None),
         ("サーバー名はターンだと覚えておいて", None),
+        ("N’oublie pas que le serveur s’appelle Tern", "le serveur s’appelle Tern"),
+        ("remember that Pat said: no deploys on Fridays", "Pat said: no deploys on Fridays"),
+        ("remember to always use uv", None),
         ("builds run on tern, remember that", None),
     ],
 )
@@ -47,6 +50,8 @@ def test_a_request_covers_the_list_under_it():
         "Remember me is unchecked by default",
         "the form should remember the last tab",
         "remember to push when you are done",
+        "don't forget the tests",
+        "Remember that invoices go to my new account. Thanks, Pat",
         "stop remembering this repo",
         "Remember that my door code is 4417",
         "Remember that the token is [REDACTED]",

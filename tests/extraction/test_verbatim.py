@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from openmem.extraction.base import capped
 from openmem.extraction.flagging import is_flagged
@@ -123,3 +125,13 @@ def test_the_heuristic_stands_in_where_the_runtime_is_missing(monkeypatch):
 )
 def test_a_prompt_is_flagged_for_the_owners_own_lasting_words(prompt, flagged):
     assert is_flagged(prompt) == flagged
+
+
+PIECES = ["remember that ", "no, ", "it ", "tabs", ". ", "? ", "\n", '"', "```", "1", "记住", "Thanks, Pat", ": ", "İ"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=3))
+def test_any_memory_quotes_its_turn_and_holds_only_the_owners_words(lines):
+    for draft in drafts(*lines, tabs=1):
+        assert draft.quote in draft.turn.text
+        assert draft.content in " ".join(draft.turn.text.split())
