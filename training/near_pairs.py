@@ -1,0 +1,88 @@
+"""Pairs from the real sessions that are near in words. Nearly all of them leave the memory standing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from math import log
+
+from openmem.inference.judge import Pair
+from training.sessions import Session
+from training.written import FOLDER, VERDICTS, Case, lines_of
+
+NEIGHBOURS = 6
+SHORT_CHARS = 400  # A longer turn is judged sentence by sentence.
+
+
+def near_cases(sessions: Sequence[Session]) -> list[Case]:
+    cases = [case for session in sessions for case in _follow_ups(session)]
+    for repository in sorted({session.repository for session in sessions}):
+        cases += _against_memories([session for session in sessions if session.repository == repository])
+    reviewed = read_reviewed()
+    cases = [Case(pair, reviewed.get(fingerprint(pair), verdict)) for pair, verdict in cases]
+    return list({case.pair[:2]: case for case in cases if case.verdict != "unclear"}.values())
+
+
+def read_reviewed() -> dict[str, str]:
+    """Return verdicts by fingerprint, for the pairs that an earlier judge took for changes."""
+    verdicts = VERDICTS | {"B": "stands", "?": "unclear"}
+    rows = (line.split() for line in lines_of(FOLDER / "reviewed.txt"))
+    return {name: verdicts[mark.removesuffix(":")] for mark, *names in rows for name in names}
+
+
+def fingerprint(pair: Pair) -> str:
+    return sha256(f"{pair.memory}\n{pair.later}".encode()).hexdigest()[:8]
+
+
+def _against_memories(sessions: Sequence[Session]) -> Iterator[Case]:
+    """Pair each labelled memory, as it was written up and as it was said, with the nearest words of other turns."""
+    places = {}
+    for session in sessions:
+        for at, (text, spans, before) in session.prompts():
+            for part in [text] if len(text) < SHORT_CHARS else [text[start:end] for start, end in spans]:
+                places[part] = session.id, at, before
+    index = Index(list(places))
+    for session in sessions:
+        for item in session.items:
+            for memory in [item.text, session.quote(item)] if session.said("user", item.turn) else [item.text]:
+                for later in index.nearest(memory, NEIGHBOURS):
+                    where, turn, before = places[later]
+                    if where != session.id or turn > item.turn:
+                        yield Case(Pair(memory, later, before), "stands" if item.is_stated_by(later) else "both")
+
+
+def _follow_ups(session: Session) -> Iterator[Case]:
+    """Pair an order, as it might be kept by mistake, with the nearest of the session's later turns."""
+    turns = [prompt for _, prompt in session.prompts() if len(prompt.text) < SHORT_CHARS]
+    index = Index([turn.text for turn in turns])
+    for at, turn in enumerate(turns):
+        order = max((turn.text[start:end] for start, end in turn.spans), key=len, default="")
+        befores = {later.text: later.before for later in turns[at + 1 :]}
+        if len(order) > 30:
+            for later in [text for text in index.nearest(order, 5) if text in befores][:2]:
+                yield Case(Pair(order, later, befores[later]), "stands")
+
+
+class Index:
+    """Finds the texts that share the most rare words with another."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._count = len(texts)
+        self._holders: dict[str, list[tuple[str, float]]] = defaultdict(list)
+        for text in texts:
+            words = _words(text)
+            for word in words:
+                self._holders[word].append((text, (5 + len(words)) ** -0.5))
+
+    def nearest(self, text: str, count: int) -> list[str]:
+        scores: Counter[str] = Counter()
+        for word in _words(text):
+            for holder, weight in self._holders[word]:
+                scores[holder] += weight * log(self._count / (1 + len(self._holders[word]))) ** 2
+        return [holder for holder, _ in scores.most_common(count)]
+
+
+def _words(text: str) -> list[str]:
+    """Not the product's own stems, whose changes would change which pairs were reviewed."""
+    starts = {word[:6] for word in re.findall(r"[a-zà-ÿа-я0-9]{2,}", text.lower())}
+    return sorted({*starts, *re.findall(r"(?=([\u3040-\ud7af]{2}))", text)})

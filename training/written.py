@@ -1,0 +1,70 @@
+"""Reads the examples that were written for this project."""
+
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+from openmem.inference.judge import Pair
+
+FOLDER = Path(__file__).parent
+VERDICTS = {"S": "same", "R": "replaces", "E": "ends", "B": "both"}
+SECTIONS = {"[duplicate]": "same", "[supersedes]": "replaces", "[distinct]": "both"}
+CHANGES = ("replaces", "ends")
+STOPS = ".!?。！？"
+
+
+class Line(NamedTuple):
+    """A sentence from examples/CATEGORY.TOPIC.txt."""
+
+    text: str
+    category: str
+    topic: str
+
+
+class Case(NamedTuple):
+    pair: Pair
+    verdict: str
+
+
+def read_lines() -> list[Line]:
+    paths = sorted(FOLDER.glob("examples/*.*.txt"))
+    return [Line(text, *path.stem.split(".")) for path in paths for text in lines_of(path)]
+
+
+def read_replies() -> list[str]:
+    return lines_of(FOLDER / "examples/assistant.txt")
+
+
+def read_blocks() -> list[list[Case]]:
+    """Return the cases of each memory in changes/, and each of the benchmark's development pairs."""
+    blocks: list[list[Case]] = []
+    for path in sorted(FOLDER.glob("changes/*.txt")):
+        for line in lines_of(path):
+            mark, text = line.split(": ", 1)
+            if mark == "M":
+                memory = text
+                blocks.append([])
+            else:
+                before, _, later = text.rpartition(" >> ")
+                blocks[-1].append(Case(Pair(memory, later, before), VERDICTS[mark]))
+    for line in lines_of(FOLDER.parent / "benchmarks/pairs_data/development.txt"):
+        if line in SECTIONS:
+            verdict = SECTIONS[line]
+        else:
+            blocks.append([Case(Pair(*line.split(" | ")), verdict)])
+    return blocks
+
+
+def lines_of(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line and not line.startswith("#")]
+
+
+def retype(text: str, style: float) -> str:
+    """Vary capitals and the full stop by a number from 0 to 1, so that neither gives away a label."""
+    if style < 0.4:
+        return text[0].upper() + text[1:] + ("" if text[-1] in STOPS else "." if text[-1] < "\u3000" else "。")
+    return text.lower().rstrip(".。") if style < 0.6 else text
+
+
+def sometimes(chance: random.Random, share: float, text: str) -> str:
+    return text if chance.random() < share else ""
