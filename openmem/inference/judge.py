@@ -13,7 +13,7 @@ SAME = 0.8  # On `Judgement.same`: one of the two is enough.
 
 OUTPUTS = (3, 2)  # The memory stands, is replaced or has ended; and if it stands, the words differ or repeat it.
 MEMORY_TOKENS = 72
-BEFORE_TOKENS = 40
+BEFORE_TOKENS = 24
 LATER_TOKENS = 128
 
 

@@ -22,18 +22,16 @@ OUTPUTS = (len(GRADES), len(KINDS), len(REACHES))
 
 READ_CHARS = 2_000  # From each end of a turn. What lies between is nearly always pasted.
 SENTENCE_TOKENS = 80
-WINDOW_TOKENS = 176
-BEFORE_TOKENS = 32
-AFTER_TOKENS = 32
+WINDOW_TOKENS = 128
+BEFORE_TOKENS = 24
 
 
 class Prompt(NamedTuple):
-    """An owner's turn with all its sentences, and what the assistant said before and after it."""
+    """An owner's turn with all its sentences, and what the assistant said before it."""
 
     text: str
     spans: Sequence[Span]
     before: str = ""
-    after: str = ""
 
 
 class Pick(NamedTuple):
@@ -59,7 +57,7 @@ def pick_from(row: Sequence[float]) -> Pick:
     _, acceptable, sure, *rest = row
     kinds, reaches = rest[: len(KINDS)], rest[len(KINDS) :]
     reach = REACHES[reaches.index(max(reaches))] if reaches[0] < 1 - WIDER else "project"
-    return Pick(sure + acceptable / 2, KINDS[kinds.index(max(kinds))], reach)
+    return Pick(sure + acceptable * 2 / 3, KINDS[kinds.index(max(kinds))], reach)
 
 
 def is_read(turn: Prompt, span: Span) -> bool:
@@ -67,15 +65,14 @@ def is_read(turn: Prompt, span: Span) -> bool:
 
 
 def passages(tokenizer: Tokenizer, turn: Prompt) -> Iterator[Passage]:
-    """Lay out the sentences that are read in windows, each between the same context."""
+    """Lay out the sentences that are read in windows, each after the same context."""
     opening = [START, *tokenizer.tail(turn.before, BEFORE_TOKENS), SEPARATOR, *tokenizer.encode(_size(turn.text))]
-    closing = [SEPARATOR, *tokenizer.head(turn.after, AFTER_TOKENS)]
     tokens, last = [*opening, NEWLINE], 0
     spans: list[Span] = []
     for start, end in (span for span in turn.spans if is_read(turn, span)):
         sentence = tokenizer.head(turn.text[start:end], SENTENCE_TOKENS) or [NEWLINE]
         if len(tokens) - len(opening) + len(sentence) > WINDOW_TOKENS:
-            yield Passage(tokens + closing, spans)
+            yield Passage([*tokens, SEPARATOR], spans)
             tokens, spans = [*opening, *tokenizer.encode("..."), NEWLINE], []
         elif spans and "\n" in turn.text[last:start]:
             tokens.append(NEWLINE)
@@ -83,7 +80,7 @@ def passages(tokenizer: Tokenizer, turn: Prompt) -> Iterator[Passage]:
         tokens += sentence
         last = end
     if spans:
-        yield Passage(tokens + closing, spans)
+        yield Passage([*tokens, SEPARATOR], spans)
 
 
 def _size(text: str) -> str:
