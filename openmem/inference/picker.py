@@ -10,9 +10,9 @@ Kind = Literal["rule", "fact", "decision", "lesson"]
 Reach = Literal["project", "work", "life"]
 
 # Thresholds on `Pick.keep`, chosen by cross-validation (references/models.md).
-SURE = 0.65  # Worth injecting.
-LIKELY = 0.3  # Worth keeping as a suggestion.
-FLAGGED = 0.25  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
+SURE = 0.76  # Worth injecting.
+LIKELY = 0.12  # Worth keeping as a suggestion.
+FLAGGED = 0.15  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
 WIDER = 0.7  # In doubt, a memory stays in the project where it was said.
 
 GRADES = ("nothing", "acceptable", "sure")
@@ -35,6 +35,8 @@ class Prompt(NamedTuple):
 
 
 class Pick(NamedTuple):
+    """`keep` runs from 0 to 1: the chance that the sentence is surely worth keeping, and part of that it may be."""
+
     keep: float
     kind: Kind
     reach: Reach
@@ -56,7 +58,7 @@ class Picker:
 def pick_from(row: Sequence[float]) -> Pick:
     _, acceptable, sure, *rest = row
     kinds, reaches = rest[: len(KINDS)], rest[len(KINDS) :]
-    reach = REACHES[reaches.index(max(reaches))] if reaches[0] < 1 - WIDER else "project"
+    reach = REACHES[reaches.index(max(reaches))] if max(reaches) >= WIDER else "project"
     return Pick(sure + acceptable * 2 / 3, KINDS[kinds.index(max(kinds))], reach)
 
 
