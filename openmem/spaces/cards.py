@@ -10,7 +10,7 @@ from openmem.errors import OpenMemError
 from openmem.memories import validation
 from openmem.models import CATEGORIES, MAX_MEMORY_CHARS, Memory
 from openmem.scope import GLOBAL, is_chat
-from openmem.transfer.fields import LIFE, UID, hashed, moment, split_life
+from openmem.transfer.fields import LIFE, UID, hashed, moment, portable_fields, split_life
 from openmem.transfer.markdown import split_front_matter
 
 MEMORIES, TOMBSTONES, PAGES = "memories/", "deleted/", "pages/"
@@ -45,9 +45,8 @@ class Card(NamedTuple):
     def changed_since(self, digest: str) -> set[str]:
         then = digest.split()
         then += _BLANK[len(then) :]  # An earlier version had fewer fields.
-        return {
-            name for name, *both in zip(self._fields, self.digest().split(), then, strict=False) if len({*both}) > 1
-        }
+        fields = zip(self._fields[:-1], self.digest().split(), then, strict=True)
+        return {name for name, now, before in fields if now != before}
 
     def completed_from(self, other: "Card") -> "Card":
         """Fill in what the file's writer may not have known of."""
@@ -86,7 +85,7 @@ def tombstone_of(path: str) -> str:
 def card_of(memory: Memory, project: str | None, project_id: str | None, replaced_by: str | None) -> Card:
     # A source may name a session or a file, so only its kind goes.
     kind = memory.source.partition(":")[0]
-    values = {name: value for name, value in memory._asdict().items() if name in Card._fields}
+    values = {name: value for name, value in portable_fields(memory).items() if name in Card._fields}
     return Card(**values)._replace(
         content=validation.printable(memory.content).strip(),
         importance=float(memory.importance),

@@ -24,10 +24,8 @@ class Merger:
         self.writer, self.space, self.files = exchange.writer, exchange.space, exchange.files
         self.memories, self.result = exchange.memories, exchange.result
         self.successors: dict[int, str | None] = {}
-        new = (
-            card for path, card in cards.items() if self.space.is_mirror and not exchange.memory_of(self.files.at(path))
-        )
-        self.reaches = reaches(card.content for card in new if _lacks_reach(card))
+        new = (card for path, card in cards.items() if not exchange.memory_of(self.files.at(path)))
+        self.reaches = reaches(card.content for card in new if _lacks_reach(card)) if self.space.is_mirror else {}
 
     @cached_property
     def rivals(self) -> Rivals:

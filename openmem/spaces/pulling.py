@@ -44,9 +44,8 @@ class Pull:
                 self._lose(path, is_reset and tombstone_of(path) not in entries)
             for path in buried:
                 self._bury(path.removeprefix(TOMBSTONES), known)
-            self._bar(
-                [stone for path in buried if self.space.is_mirror and (stone := self.snapshot.tombstones.get(path))]
-            )
+            if self.space.is_mirror:
+                self._bar([stone for path in buried if (stone := self.snapshot.tombstones.get(path))])
             self.exchange.spaces.record(self.space.name, head=self.snapshot.clone.head)
 
     def _is_reset(self, missing: list[str]) -> bool:

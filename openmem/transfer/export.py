@@ -11,6 +11,7 @@ from openmem.models import CATEGORIES, Evidence, Memory
 from openmem.scope import Filter
 from openmem.storage.store import Store
 from openmem.text.lines import day, one_line
+from openmem.transfer.fields import portable_fields
 
 TITLE = "OpenMem"
 PROJECT_TITLE = "OpenMem: "
@@ -24,7 +25,7 @@ def export_json(store: Store, where: Filter) -> Iterator[str]:
     identity_of = cache(store.projects.identity)
     for memory in store.memories.find(where._replace(with_history=True), order="id"):
         identity = identity_of(memory.project) if memory.project else ()
-        row = {name: value for name, value in memory._asdict().items() if name != "doubt_turn"} | {
+        row = portable_fields(memory) | {
             "project_identity": identity._asdict() if identity and any(identity) else None,
             "evidence": [
                 {name: getattr(item, name) for name in _EVIDENCE} for item in store.memories.evidence(memory.id)

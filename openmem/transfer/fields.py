@@ -1,7 +1,11 @@
 """Ids, dates and places as exports and spaces write them."""
 
+import re
 from datetime import UTC, datetime
 from hashlib import sha256
+from typing import Any
+
+from openmem.models import Memory
 
 LIFE = "@life"
 UID = "[0-9a-f]{32}"
@@ -25,3 +29,10 @@ def split_life(project: str | None) -> tuple[str | None, bool]:
     """
     mark, _, rest = (project or "").partition("/")
     return (rest or None, True) if mark == LIFE else (project, False)
+
+
+def portable_fields(memory: Memory) -> dict[str, Any]:
+    """Return a memory's fields without the numbers of a turn or of another memory that a doubt has only here."""
+    if memory.doubt and re.search(r"see #\d+\Z", memory.doubt):
+        memory = memory._replace(doubt=None, doubted_at=None)
+    return {name: value for name, value in memory._asdict().items() if name != "doubt_turn"}

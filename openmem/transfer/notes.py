@@ -24,8 +24,8 @@ from openmem.transfer.markdown import Block, read_blocks, split_front_matter
 DETAIL = 0.3  # The importance of what an agent jotted down, and did not choose to keep at hand.
 _NO_SUBJECT = r"""(?ix)(?:is|has|was|does(?:n't)?|lives|works|likes|dislikes|loves|hates|prefers|wants|needs|uses|owns
     |speaks|knows|leads|manages|runs|listens|born|allergic|married)\ """
-_EXPORTED = r"""(?x)\#\d+\ \[(?P<day>\d{4}-\d\d-\d\d)(?P<marks>[^\]]*?)
-    (?:,\ until\ (?P<until>[\d-]{10}))?(?:,\ in\ (?P<folder>(?:\\.|[^\]\\])*)/)?\]\ (?P<text>.+)"""
+_EXPORTED = r"""(?x)\#\d+\ \[(?P<day>\d{4}-\d\d-\d\d)(?P<marks>[^\]]{0,600}?)
+    (?:,\ until\ (?P<until>[\d-]{10}))?(?:,\ in\ (?P<folder>(?:\\.|[^\]\\]){0,999})/)?\]\ (?P<text>.+)"""
 _NAMES_NOBODY = rf"(?i)\d|.*\b(?:me|my|user|profile|personal|notes?|directives|(?:{'|'.join(CATEGORIES)})s?)\b"
 
 

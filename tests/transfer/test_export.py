@@ -42,3 +42,9 @@ def test_the_json_export_carries_a_doubt_without_its_turn(machine, write):
     bob.import_memories(write("export.json", "\n".join(ann.export())))
 
     assert bob.matching() == [memory._replace(doubt_turn=None)]
+
+
+def test_a_doubt_that_names_another_memorys_number_stays_behind(mem):
+    with mem._writer.changing():
+        mem._writer.amend(mem.add("The linter is flake8").memory, doubt="An agent says that this has changed; see #7")
+    assert "#7" not in "".join(mem.export())

@@ -111,3 +111,13 @@ def test_an_excluded_folders_notes_are_not_read(machine, write, monkeypatch):
 
 def test_nothing_is_offered_on_a_machine_without_agents():
     assert find_importable() == []
+
+
+def test_an_agents_notes_about_private_life_reach_no_coding_agent(machine, write, home):
+    write(".openclaw/workspace/MEMORY.md", "- Takes sertraline 50mg\n- Is quietly looking for a new job")
+    project = write("code/api/.git/HEAD", "").parents[1]
+    write(f".claude/projects/{slug(project)}/memory/me.md", "---\ntype: user\n---\nThe user's wife has asthma.")
+    ann = machine()
+    for path in find_importable():
+        ann.import_memories(path)
+    assert [(memory.project, memory.reach) for memory in ann.matching()] == [(None, "life")] * 3
