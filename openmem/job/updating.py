@@ -34,11 +34,13 @@ def update_memories(job: Job, pending: list[Unjudged], is_brief: bool) -> None:
     allowance = PAIRS_A_ROUND + len(by_turn) // TURNS_A_PAIR
     bearings = nlargest(allowance, (found for of_turn in by_turn for found in of_turn), key=_strength)
     bearings.sort(key=lambda found: (found.turn.said_at, found.turn.id))
-    changes = Changes(job.writer) if bearings else None
-    found = list(_weighed(job, changes, bearings)) if changes else []
+    changes = Changes(job.writer)
+    found = list(_weighed(job, changes, bearings))
     with job.writer.changing(c.later for c in found if c.is_sure) if found else job.store.transaction():
-        for change in found:
-            if changes and (outcome := changes.make(change)) and (outcome.replaced or outcome.action != "duplicate"):
+        for outcome in filter(None, map(changes.make, found)):
+            if outcome.action == "duplicate":  # Its words are no new memory, but neither were they said again.
+                job.report.replaced += len(outcome.replaced)
+            else:
                 job.report.count(outcome)
         mark_judged(job.store.db, pending)
 
@@ -53,7 +55,8 @@ def _weighed(job: Job, changes: Changes, bearings: list[Bearing]) -> Iterator[Ch
             if found.memory.id not in outdated and (change := changes.weigh(found, pair, judgement)):
                 outdated |= {found.memory.id} if change.is_sure else set()
                 yield change
-    job.progress("Looking for changes", len(bearings), len(bearings))
+    if bearings:
+        job.progress("Looking for changes", len(bearings), len(bearings))
 
 
 def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:

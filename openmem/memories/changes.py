@@ -70,27 +70,26 @@ class Changes:
         return Change(memory, later, effect == "replaces", is_ending)
 
     def make(self, change: Change) -> Outcome | None:
-        """Make a change inside `changing`, unless its memory or its words have changed since it was weighed."""
-        later, said = change.later, change.later.evidence
-        memory, turn = (
-            self.store.memories.get(change.memory.id, Filter()),
-            self.store.turns.get(said.turn or 0, Filter()),
-        )
+        """Make a change, unless its memory or its words have changed since it was weighed. A doubt has no outcome."""
+        said = change.later.evidence
+        memory = self.store.memories.get(change.memory.id, Filter())
+        turn = self.store.turns.get(said.turn or 0, Filter())
         if not (memory and turn and memory.content == change.memory.content and said.quote in turn.text):
             return None
         if not change.is_sure:
-            return Outcome("duplicate", memory, doubted=(self.writer.doubt(memory, said),))
-        if not (successor := self._picked(memory, said)) and not change.is_ending and not self.writer.is_barred(later):
-            outcome = self.writer.remember(later)
-            if memory.id in (outcome.memory.id, *(old.id for old in outcome.replaced)):
-                return outcome
-            return outcome._replace(replaced=(*outcome.replaced, self._succeed(memory, outcome.memory)))
-        if successor and not change.is_ending:
-            return Outcome("duplicate", successor, (self._succeed(memory, successor),))
-        if is_within(memory, later.as_memory()):
-            memory = self.writer.doubt(memory, said)
-        ended = self.writer.retire(self.writer.amend(memory, doubt_turn=said.turn))
-        return Outcome("duplicate", ended, (ended,))
+            self.writer.doubt(memory, said)
+            return None
+        picked = self._picked(memory, said)
+        if change.is_ending or (not picked and self.writer.is_barred(change.later)):
+            ended = self.writer.amend(self.writer.retire(memory), doubt_turn=said.turn)
+            if is_within(memory, change.later.as_memory()):
+                ended = self.writer.doubt(ended, said)
+            return Outcome("duplicate", ended, (ended,))
+        outcome = Outcome("duplicate", picked) if picked else self.writer.remember(change.later)
+        if memory.id in (outcome.memory.id, *(old.id for old in outcome.replaced)):
+            return outcome
+        replaced = self.writer.supersede(memory, outcome.memory)
+        return Outcome(outcome.action, self.writer.inherit(outcome.memory, memory), (*outcome.replaced, replaced))
 
     def _has_replaced(self, turn: int) -> bool:
         memories = self.store.memories
@@ -106,10 +105,6 @@ class Changes:
         return any(
             item.turn == turn.id and 2 * len(item.quote) > len(turn.text) for item in evidence for turn in previous
         )
-
-    def _succeed(self, memory: Memory, successor: Memory) -> Memory:
-        self.writer.inherit(successor, memory)
-        return self.writer.supersede(memory, successor)
 
     def _picked(self, memory: Memory, said: Evidence) -> Memory | None:
         """Return the memory that an extractor made of these words, if it holds the change."""

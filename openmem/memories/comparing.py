@@ -34,10 +34,7 @@ def are_same(first: str, second: str) -> bool:
     first, second = without_past(first), without_past(second)
     if fingerprint(first) != fingerprint(second) or re.findall(_SIGN, first) != re.findall(_SIGN, second):
         return False
-    return {(bool(re.search(_IS, text)), bool(re.search(_HAS, text))) for text in (first, second)} != {
-        (True, False),
-        (False, True),
-    }
+    return {_verb_of(first), _verb_of(second)} != {"is", "has"}
 
 
 def adds_nothing(known: str, text: str) -> bool:
@@ -81,6 +78,10 @@ def vetoed(judgement: Judgement, later: str) -> Judgement:
 @cache
 def _model() -> Judge:
     return Judge()
+
+
+def _verb_of(text: str) -> str:
+    return "is" * bool(re.search(_IS, text)) + "has" * bool(re.search(_HAS, text))
 
 
 def _names_more(earlier: str, later: str) -> bool:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from openmem.inference.judge import SAME
 from openmem.memories.comparing import adds_nothing, compare
 from openmem.memories.comparing import are_same as are_same
-from openmem.memories.walls import JUDGED, OUTRIGHT, are_apart, effect_on, is_extracted, is_within
-from openmem.models import PINNED, Evidence, Memory
+from openmem.memories.walls import HIGHEST_UNPINNED, JUDGED, OUTRIGHT, are_apart, effect_on, is_extracted, is_within
+from openmem.models import Evidence, Memory
 from openmem.scope import Agent, Filter, Scope, is_chat
 from openmem.search.finder import Finder
 from openmem.storage.memories import new_uid
@@ -58,7 +58,7 @@ class Statement(NamedTuple):
 
 def successor_of(memory: Memory, said: Evidence) -> Statement:
     """Return later words as a statement that takes the memory's place."""
-    importance = min(memory.importance, PINNED - 0.01)
+    importance = min(memory.importance, HIGHEST_UNPINNED)
     statement = Statement(said.quote, memory.category, importance, memory.project, said, memory.tags)
     return statement._replace(is_placed=memory.is_placed, is_life=memory.is_life, folder=memory.folder)
 

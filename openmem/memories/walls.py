@@ -10,6 +10,7 @@ from openmem.scope import Agent, is_private_agent
 
 EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
+HIGHEST_UNPINNED = 0.89
 FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory, however often it is said.
 CERTAIN = 0.98  # What a suggestion or an agent's own words need to retire a surer memory.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.

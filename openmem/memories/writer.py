@@ -3,30 +3,24 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from math import inf
 from typing import Any, Literal
 
 from openmem.errors import OpenMemError
-from openmem.extraction.base import REJECTED
 from openmem.memories.cache import refresh_cache
 from openmem.memories.choices import as_placed, rejected_twin
 from openmem.memories.comparing import are_same
 from openmem.memories.fingerprint import fingerprint
 from openmem.memories.reconciling import Standing, Statement, reconcile, successor_of
+from openmem.memories.repeats import ACCEPTED, NO_DOUBT, strengthened
 from openmem.memories.succession import quotes_as_past, with_past, without_past
 from openmem.memories.upkeep import expiry_of
 from openmem.memories.walls import EXTRACTED as EXTRACTED
-from openmem.memories.walls import FAINT, JUDGED, is_extracted, is_guarded, is_within
+from openmem.memories.walls import HIGHEST_UNPINNED, JUDGED, is_extracted, is_guarded, is_within
 from openmem.models import PINNED, Evidence, Memory, Outcome, Revision
-from openmem.scope import Agent
 from openmem.search.finder import Finder
 from openmem.settings import Settings
 from openmem.storage.store import Store
 
-REPEAT_BONUS = 0.05
-ACCEPTED = 0.5  # The importance of a suggestion that was accepted or said again.
-HIGHEST_UNPINNED = 0.89
-_NO_DOUBT = dict.fromkeys(("doubt", "doubted_at", "doubt_turn"))
 _SEE = "An agent says that this has changed; see #"
 
 Settlement = Literal["both", "later", "ended"]
@@ -65,10 +59,11 @@ class Writer:
     def put(self, statement: Statement, standing: Standing) -> Outcome:
         said, new = statement.evidence, statement.as_memory()
         new = new._replace(expires_at=new.expires_at or expiry_of(new))
-        if standing.repeats:
-            memory = self._strengthen(standing.repeats, new, statement.heard_by)
-        else:
+        if not (memory := standing.repeats):
             memory = self.insert(new._replace(superseded_by=standing.replaced_by.id if standing.replaced_by else None))
+        elif not is_guarded(memory, new, statement.heard_by):
+            is_new_session = not self.store.memories.was_said_in(memory.id, new.session_id)
+            memory = self.amend(memory, **strengthened(memory, new, is_new_session))
         self.add_evidence(memory, said)
         replaced = tuple(self.supersede(old, memory) for old in standing.replaces)
         for old in replaced:
@@ -104,7 +99,7 @@ class Writer:
         return memory
 
     def supersede(self, memory: Memory, successor: Memory) -> Memory:
-        return self.store.memories.update(memory, superseded_by=successor.id, updated_at=int(time.time()))
+        return self.revise(memory, superseded_by=successor.id, **NO_DOUBT)
 
     def retire(self, memory: Memory) -> Memory:
         """Make a memory history, with no successor."""
@@ -138,7 +133,7 @@ class Writer:
 
     def keep(self, memory: Memory) -> Memory:
         """Record that the person looked at a memory and keeps it, which also settles a doubt."""
-        return self.amend(memory, reviewed_at=int(time.time()), **_NO_DOUBT)
+        return self.amend(memory, reviewed_at=int(time.time()), **NO_DOUBT)
 
     def accept(self, memory: Memory) -> Memory:
         """Make a suggestion a memory that agents are told."""
@@ -167,7 +162,7 @@ class Writer:
         now = int(time.time())
         if changes.get("content", memory.content) != memory.content:
             self.bar([memory.content], memory.project)
-            changes = {"said_at": max(now, memory.said_at), **_NO_DOUBT, **changes}
+            changes = {"said_at": max(now, memory.said_at), **NO_DOUBT, **changes}
         if memory.importance < PINNED <= changes.get("importance", 0):
             changes["unpinned_importance"] = memory.importance
         return self.revise(memory, **changes, edited_at=now, faded=False)
@@ -185,7 +180,7 @@ class Writer:
     def revive(self, memory: Memory) -> Memory:
         if memory.is_live:
             raise OpenMemError(f"#{memory.id} is live already; only a replaced memory can be revived.")
-        return self.edit(memory, superseded_by=None, rejected_at=None, **_NO_DOUBT)
+        return self.edit(memory, superseded_by=None, rejected_at=None, **NO_DOUBT)
 
     def withdraw(self, memory: Memory) -> None:
         """Retire a memory that should never have been, and bring back what it replaced."""
@@ -198,7 +193,7 @@ class Writer:
         """Take back what rests on abandoned turns."""
         abandoned = set(turns)
         for ended in self.store.memories.ended_by(turns):
-            self.amend(ended, superseded_by=None, **_NO_DOUBT)
+            self.amend(ended, superseded_by=None, **NO_DOUBT)
         for found in reversed(self.store.memories.resting_on(turns)):
             memory = self.store.memories.get(found.id) or found  # Withdrawing another may have revived it.
             evidence = self.store.memories.evidence(memory.id)
@@ -233,32 +228,7 @@ class Writer:
 
     def _drop_doubts_from(self, memory: Memory) -> list[Memory]:
         doubted = self.store.memories.doubted_by([without_past(memory.content), f"{_SEE}{memory.id}"])
-        return [self.amend(other, **_NO_DOUBT) for other in doubted]
-
-    def _strengthen(self, memory: Memory, again: Memory, agent: Agent | None) -> Memory:
-        if is_guarded(memory, again, agent):
-            return memory
-        importance = memory.importance
-        if not (again.by_agent or is_extracted(again)):
-            importance = max(importance, again.importance)
-        elif not memory.edited_at:
-            is_new_session = is_extracted(again) and not self.store.memories.was_said_in(memory.id, again.session_id)
-            is_likely = importance > REJECTED and max(importance, again.importance) >= FAINT
-            repeated = ACCEPTED * is_likely if memory.is_suggestion else round(importance + REPEAT_BONUS, 2)
-            importance = max(importance, min(max(again.importance, repeated * is_new_session), HIGHEST_UNPINNED))
-        is_latest = again.said_at > memory.said_at
-        has_expired = (memory.expires_at or inf) <= again.said_at
-        return self.amend(
-            memory,
-            importance=importance,
-            tags=tuple(dict.fromkeys(memory.tags + again.tags)) if is_within(memory, again) else memory.tags,
-            created_at=min(memory.created_at, again.said_at),
-            said_at=max(memory.said_at, again.said_at),
-            faded=memory.faded and not is_latest,
-            is_placed=memory.is_placed or (again.is_placed and is_within(again, memory)),
-            expires_at=again.expires_at if has_expired else again.expires_at or memory.expires_at,
-            **(_NO_DOUBT if memory.is_live and again.said_at > (memory.doubted_at or inf) else {}),
-        )
+        return [self.amend(other, **NO_DOUBT) for other in doubted]
 
 
 def _mention(later: Memory, doubted: Memory) -> str:

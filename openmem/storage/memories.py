@@ -97,10 +97,6 @@ class Memories:
         quoted = "SELECT memory FROM evidence WHERE session_id = ?1"
         return list(self.select(f"m.session_id = ?1 OR m.id IN ({quoted})", [name]))
 
-    def quoting(self, quote: str, session: int) -> list[Memory]:
-        quoted = "SELECT memory FROM turns JOIN evidence ON turn = turns.id WHERE session = ? AND quote = ?"
-        return list(self.select(f"m.id IN ({quoted})", [session, quote]))
-
     def evidence(self, memory_id: int) -> list[Evidence]:
         query = f"SELECT {', '.join(Evidence._fields)} FROM evidence WHERE memory = ? ORDER BY said_at, rowid"
         return list(map(Evidence._make, self.db.execute(query, [memory_id])))
