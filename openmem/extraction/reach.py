@@ -1,4 +1,4 @@
-"""How far words should reach. A model proposes; these rules only ever keep a memory closer."""
+"""How far words should reach. A model proposes, and these rules keep what is private or a project's own closer."""
 
 import re
 
@@ -26,6 +26,11 @@ _STAYS = Phrases(
         |diesem projekt|ce projet|este proyecto|neste projeto|questo progetto|этом проекте)\b
         |https?://|\w@\w|(?<!\w)[~.]?/\w+/|项目|專案|客户|客戶|保密|プロジェクト"""
 )
+_NAME_OR_LANGUAGE = Phrases(
+    r"""\b(?:my name is|my name's|(?:call|address) me (?:as )?(?-i:[A-Z])|ich heiße|je m'appelle|me llamo|меня зовут
+        |(?:answer|reply|respond|speak|talk)(?: to)?(?: me)? in (?-i:[A-Z][a-z]+(?:sh|an|ch|ese))\b)|我叫|用.文(?:回答|回复|和我
+        |跟我)"""
+)
 _CONFIDENTIAL = re.compile(r"(?i)confiden|\bnda\b|vertraulich|保密")
 
 
@@ -36,6 +41,6 @@ def allowed_reach(proposed: Reach, words: str, around: str = "") -> Reach:
     return "project" if _STAYS.search(words) or _CONFIDENTIAL.search(around) else proposed
 
 
-def reach_of(text: str) -> Reach:
-    """Return the reach of a memory that an agent adds, before any words of the owner support it."""
-    return allowed_reach("project", text)
+def proposed_reach(picked: Reach, words: str) -> Reach:
+    """A name or a language is for every agent, though the picker may take it for private life."""
+    return "work" if _NAME_OR_LANGUAGE.search(words) else picked

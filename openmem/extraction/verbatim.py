@@ -7,7 +7,7 @@ from openmem.extraction.answers import chosen_option, question_answered
 from openmem.extraction.base import Dialogue, Draft
 from openmem.extraction.heuristic import Cues
 from openmem.extraction.patterns import Phrases
-from openmem.extraction.reach import allowed_reach
+from openmem.extraction.reach import allowed_reach, proposed_reach
 from openmem.extraction.requests import requested_in
 from openmem.extraction.speech import Span, Speech, speeches
 from openmem.extraction.vetoes import is_barred, is_unfit
@@ -80,7 +80,7 @@ def verbatim(extractor: str = "builtin") -> Verbatim:
 def reaches_of(texts: Sequence[str]) -> list[Reach]:
     """Return how far each of these notes, which come with no conversation, should reach. Raises ModelFailed."""
     picks = verbatim().scorer.score([Prompt(text, [(0, len(text))]) for text in texts])
-    return [allowed_reach(pick.reach, text) for text, [pick] in zip(texts, picks, strict=True)]
+    return [allowed_reach(proposed_reach(pick.reach, text), text) for text, [pick] in zip(texts, picks, strict=True)]
 
 
 def _may_be_kept(sentence: str) -> bool:
@@ -128,7 +128,8 @@ def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str 
     is_sure = pick.keep >= (BACKED if is_insisting else SURE) and not said[at].endswith(("?", "？"))
     kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind
     words, is_requested = requested or said[at], requested is not None
-    return Draft(words, kind, pick.reach, speech.turn, said[at], is_sure or is_requested, is_requested, pick.keep)
+    reach = proposed_reach(pick.reach, words)
+    return Draft(words, kind, reach, speech.turn, said[at], is_sure or is_requested, is_requested, pick.keep)
 
 
 def _goes_on(first: Draft, second: Draft) -> bool:

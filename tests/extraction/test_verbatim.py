@@ -99,8 +99,15 @@ def test_the_cap_keeps_the_best_and_never_cuts_corrections_or_requests():
         ("Always answer the health check", "work"),
     ],
 )
-def test_rules_only_ever_keep_a_memory_closer(said, reach):
+def test_rules_keep_private_and_project_words_closer(said, reach):
     assert drafts(said, answer=1, reach="work")[0].reach == reach
+
+
+@pytest.mark.parametrize(
+    "said", ["Remember that my name is Dana", "Remember to always call me Dana", "Remember: reply in Dutch"]
+)
+def test_a_name_or_a_language_is_for_every_agent(said):
+    assert [draft.reach for draft in drafts(said, reach="life")] == ["work"]
 
 
 def test_the_heuristic_keeps_requests_and_plain_cues():
