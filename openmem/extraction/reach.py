@@ -28,8 +28,8 @@ _STAYS = Phrases(
 )
 _NAME_OR_LANGUAGE = Phrases(
     r"""\b(?:my name is|my name's|(?:call|address) me (?:as )?(?-i:[A-Z])|ich heiße|je m'appelle|me llamo|меня зовут
-        |(?:answer|reply|respond|speak|talk)(?: to)?(?: me)? in (?-i:[A-Z][a-z]+(?:sh|an|ch|ese))\b)|我叫|用.文(?:回答|回复|和我
-        |跟我)"""
+        |(?:answer|reply|respond|speak|talk)(?: to)?(?: me)? in (?-i:[A-Z][a-z]+(?:sh|an|ch|ese))\b)
+        |我叫|用.文(?:回答|回复|和我|跟我)"""
 )
 _CONFIDENTIAL = re.compile(r"(?i)confiden|\bnda\b|vertraulich|保密")
 
