@@ -3,10 +3,11 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from tests.e2e import mock_servers
@@ -92,6 +93,11 @@ class Sandbox:
 
     def memories(self):
         return [json.loads(line) for line in self.openmem("export", "--format", "json").splitlines()]
+
+    def stored(self, query):
+        """Return the first column of a query on OpenMem's database."""
+        with closing(sqlite3.connect(self.home / ".local/share/openmem/openmem.db")) as db:
+            return [row[0] for row in db.execute(query)]
 
     def recorded(self, name="requests.jsonl"):
         return mock_servers.lines(self.folder / name)

@@ -17,21 +17,18 @@ pytestmark = pytest.mark.e2e
 
 # The older OpenClaw needs just one other host to talk to.
 AGENTS = {OPENCLAW_LATEST: (ClaudeCode, Codex, GeminiCli, Opencode, CopilotCli, Pi), OPENCLAW_JSONL: (ClaudeCode,)}
-# Ways of working, since only those pass between an assistant and a code project.
 FACTS = {
-    "openclaw": ("Remember that I always want you to call me Ottoline.", "Ottoline"),
-    "claude-code": ("Remember that I always want your answers in Faroese.", "Faroese"),
-    "codex": ("Remember that my editor is Kakoune, in every project.", "Kakoune"),
-    "gemini-cli": ("Remember that I never want emoji in your replies, in any project.", "emoji in your"),
-    "opencode": ("Remember that my shell is Elvish, in every project.", "Elvish"),
-    "copilot-cli": ("Remember that I always want diagrams drawn with Pikchr, in every project.", "Pikchr"),
-    "pi": ("Remember that I always want distances in furlongs, in every project.", "furlongs"),
+    "openclaw": ("Always keep your answers under ninety words.", "ninety"),
+    "claude-code": ("Always answer in Faroese.", "Faroese"),
+    "codex": ("Remember that invoices are rendered with Typst.", "Typst"),
+    "gemini-cli": ("Remember that the queue runs on Beanstalkd.", "Beanstalkd"),
+    "opencode": ("Remember that our scripts are written in Elvish.", "Elvish"),
+    "copilot-cli": ("Remember that we draw diagrams with Pikchr.", "Pikchr"),
+    "pi": ("Remember that the warehouse measures distances in furlongs.", "furlongs"),
 }
+WAYS_OF_WORKING = ("openclaw", "claude-code")  # Only these facts pass between an assistant and a code project.
+CONTENTS = "SELECT content FROM memories"
 LESSON = "0b0e7a52-6a3c-4d0f-9a41-5d1c2f7e8b90"
-TYPED = """
-from openmem.api import OpenMem
-print(*OpenMem()._store.db.execute("SELECT text FROM turns WHERE role IN ('owner', 'failure')"))
-"""
 IN_TWO_DAYS = """
 import time
 from openmem.api import OpenMem
@@ -52,9 +49,9 @@ class Machine:
         for name, host in self.hosts.items():
             host.say(FACTS[name][0])
             ended = time.monotonic()
-            wait_for(lambda word=FACTS[name][1]: word in box.openmem("context"), 30)  # Nothing has run the job.
+            wait_for(lambda word=FACTS[name][1]: word in str(box.stored(CONTENTS)), 30)  # The job has not run.
             self.seconds[name] = round(time.monotonic() - ended, 1)
-        print("Seconds from the end of a turn until it was in OPENMEM.md:", self.seconds)
+        print("Seconds from the end of a turn until its memory was stored:", self.seconds)
 
 
 @pytest.fixture(scope="module", params=AGENTS)
@@ -72,7 +69,8 @@ def name(request, machine):
 
 def test_what_was_told_to_any_host_reaches_the_model_of(machine, name):
     seen = machine.hosts[name].say("Good morning.", session="second")
-    assert [other for other in machine.hosts if FACTS[other][1] not in seen] == []
+    told = [other for other in machine.hosts if FACTS[other][1] in seen]
+    assert told == list(WAYS_OF_WORKING if name == "openclaw" else machine.hosts)
 
 
 def test_a_tool_call_is_answered(machine, name):
@@ -130,8 +128,8 @@ def test_rounds_of_inject_echo_and_compress_change_nothing(machine):
     for host in machine.hosts.values():
         echoes = machine.box.openmem("sessions", "read", host.sessions["echo1"])
         assert "Faroese" in echoes
-    typed = machine.box.run(sys.executable, "-c", TYPED).stdout
-    assert ("ECHO" in typed, "#1" in typed, "openmem>" in typed) == (True, False, False)
+    typed = "\n".join(machine.box.stored("SELECT text FROM turns WHERE role IN ('owner', 'failure')"))
+    assert ("ECHO" in typed, "#1" in typed, "OpenMem" in typed) == (True, False, False)
 
 
 def test_a_reduced_session_resumes_and_so_does_a_restored_one(machine, name):

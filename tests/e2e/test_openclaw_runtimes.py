@@ -42,8 +42,7 @@ def assert_nothing_leaked(seen):
 def assert_nothing_was_kept(box):
     box.openmem("compress", "--force", check=False)
     assert PLANTED not in json.dumps(box.memories())
-    sessions = box.openmem("sessions", "list", "--json").splitlines()
-    assert {json.loads(line)["host"] for line in sessions} <= {"openclaw"}
+    assert box.stored("SELECT host FROM sessions WHERE host != 'openclaw'") == []
 
 
 @pytest.mark.parametrize("runtime", RUNTIMES)
