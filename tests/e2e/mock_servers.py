@@ -38,7 +38,7 @@ def decide(request):
         return "Okay."
     # OpenClaw follows the prompt with context that quotes earlier chat.
     prompt = "\n".join(text for text in strings(recent) if "OPENCLAW_INTERNAL_CONTEXT" not in text)
-    prompt = re.sub(r"(?m)^#\S+ .*$", "", prompt)
+    prompt = re.sub(r"(?m)^(#\S+|-|Before that,) .*$", "", prompt)  # So does OpenMem.
     if "SLOWLY" in prompt:
         time.sleep(8)
     if said := re.search(r"SAY ([0-9a-f]+)", prompt):

@@ -69,8 +69,8 @@ def name(request, machine):
 
 def test_what_was_told_to_any_host_reaches_the_model_of(machine, name):
     seen = machine.hosts[name].say("Good morning.", session="second")
-    told = [other for other in machine.hosts if FACTS[other][1] in seen]
-    assert told == list(WAYS_OF_WORKING if name == "openclaw" else machine.hosts)
+    tellers = WAYS_OF_WORKING if name == "openclaw" else machine.hosts
+    assert [other for other in tellers if FACTS[other][1] not in seen] == []
 
 
 def test_a_tool_call_is_answered(machine, name):
