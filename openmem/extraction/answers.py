@@ -14,9 +14,15 @@ _CHOICE = Phrases(
     r"""(?:(?:ok(?:ay)?|yes|yeah|yep|sure|good|fine|right|alright|then|let'?s|we'?ll|i'?ll|i'?d|i|please|go|going|with
         |for|do|use|pick|take|choose|prefer|like|implement|the|option|approach|plan|number|variante?|opción)\b\W*
         |[好就用选選採采]|方案|\W)*+(?P<label>[a-e1-9]|first|second|third|fourth|fifth)(?: (?:one|option))?
-        (?:\W*$|\W+(?:please|pls|then|it is|thanks|sounds \w+|is (?:fine|good|best)|because|since)\b|[,，—]|吧)"""
+        (?:\W*$|\W+(?:please|pls|then|it is|thanks|sounds \w+|is (?:fine|good|best)|because|since)\b
+        |[,，—](?! ?[a-e1-9]\b)|吧)"""
 )
 _OPTION = r"(?im)^[ \t#*>|•-]*+(?:(?:option|approach|plan|方案) ?)?[(\[]?{}[ *]*+[.):：\]—–-][\s*]*+(\S.*)"
+_NEXT_STEP = Phrases(
+    r"""\W*(?:just )?(?:(?:re-?)?run|commit|push|merge|revert|fix|debug|check|test|try|retry|review|investigate|look
+        |show
+        |explain|continue|proceed|start|stop|skip|wait|leave|open|create (?:a|the) pr|do|all|both|none|yes|no|i)\b"""
+)
 _YES_OR_NO = Phrases(
     r"(?:y(?:es|eah|ep|up)|no(?:pe)?|sure|correct|exactly|ja|nein|oui|non|sí|sim|não|да|нет)\b|是的|对|對|不是"
 )
@@ -37,6 +43,11 @@ def chosen_option(answer: str, before: str) -> str | None:
         ):
             return _plain(inline[1])
     return None
+
+
+def is_next_step(option: str) -> bool:
+    """Tell an option that says what to do now from one that says how things are to be."""
+    return bool(_NEXT_STEP.match(option))
 
 
 def question_answered(answer: str, before: str) -> str | None:

@@ -7,10 +7,13 @@ from openmem.extraction import prompts
 from openmem.extraction.base import Ask
 from openmem.extraction.grounding import denies, invented, share_in
 from openmem.inference.ollama import BadAnswer
+from openmem.text.english import is_everyday
 from openmem.text.lines import one_line
+from openmem.text.words import content_words
 
 CONTEXT_CHARS = 240
-LEAST_KEPT = 0.6  # The share of the note's words that a rewrite must keep,
+SHORT_NOTE = 6  # Of a note with so few content words, a rewrite must keep every telling one.
+LEAST_KEPT = 0.6  # The share of the note's words that any rewrite must keep,
 LEAST_GROUNDED = 0.75  # and of its own that must come from the note or its context.
 
 
@@ -34,8 +37,11 @@ class Rewriter:
 def is_faithful(rewrite: str, note: str, context: str = "") -> bool:
     note = re.sub(r"(?i)^no(?:pe)?[,.!] ", "", note)
     source = f"{note}\n{context}"
+    said = content_words(note)
+    telling = " ".join(word for word in said if not is_everyday(word))
     return (
         share_in(note, rewrite) >= LEAST_KEPT
+        and (len(said) > SHORT_NOTE or not telling or share_in(telling, rewrite) == 1)
         and share_in(rewrite, source) >= LEAST_GROUNDED
         and not (invented(rewrite, source) or invented(note, rewrite))
         and denies(rewrite) == denies(note)

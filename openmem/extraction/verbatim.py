@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from openmem.extraction.answers import chosen_option, question_answered
+from openmem.extraction.answers import chosen_option, is_next_step, question_answered
 from openmem.extraction.base import Dialogue, Draft
 from openmem.extraction.heuristic import Cues
 from openmem.extraction.patterns import Phrases
@@ -18,12 +18,19 @@ from openmem.text.lines import one_line
 from openmem.text.stems import stems
 
 LONGEST_JOINED = 320
-BACKED = SURE / 2  # A score that is enough when the owner also insists, or chooses from a list.
 
+# The owner has had to give an instruction twice.
 _INSISTING = Phrases(
-    r"""\bi (?:already |just )?(?:told you|said)\b|\bhow many times\b|\bi meant\b|\bfor the last time\b
-        |\bremember to\b|\b(?:hab ich|habe ich) (?:doch|schon) gesagt
-        |\b(?:ya )?te dije|\bje t'ai dit|я же (?:говорил|сказал)|我[说說][过過]"""
+    r"""(?:\bi(?:'ve)? (?:already |just )?told you|\bhow many times|\bfor the (?:last|\w+th|third) time
+        |\bi keep (?:telling|saying)|schon gesagt|\bte dije|\bje t'ai (?:déjà )?dit|я же говорил|我[说說][过過])
+        (?!.*\b(?:work|still|fail|broke|error)).{0,50}
+        (?:\b(?:use|don'?t|not|no|never|always|only|stop|nutze|nicht|usa|utilise|pas|не)\b|[用不别別]).{2,80}$"""
+)
+# The owner says that it is to last, so a likely sentence is sure.
+_STANDING = Phrases(
+    r"""(?:^|[,:] |\b(?:we|please|should|must|to) )(?:always|never(?! mind)|don'?t ever)\b|\b(?:ever|every time)\W*$
+        |\b(?:from now on|going forward|in (?:the )?future,|(?:as|like) i said|ab jetzt|désormais|a partir de ahora)
+        |以[后後]都?[要请請不别別用]"""
 )
 _CONTRADICTING = Phrases(r"(?:no|nope|wrong|nein|non|нет)[,.!]|不[对對]")
 # A sentence that opens so, or is short and has such a word, says little without the one before it.
@@ -49,7 +56,7 @@ class Verbatim:
         drafts, to_score = [], []
         for speech in heard:
             speech = speech._replace(spans=[_without_question(speech.turn.text, span) for span in speech.spans])
-            if choice := self._choice(speech):
+            if choice := _choice(speech):
                 drafts.append(choice)
                 speech = speech._replace(spans=speech.spans[1:])
             if any(_may_be_kept(speech.turn.text[start:end]) for start, end in speech.spans):
@@ -57,16 +64,6 @@ class Verbatim:
         picks = self.scorer.score([Prompt(each.turn.text, each.spans, each.before) for each in to_score])
         drafts += [draft for pair in zip(to_score, picks, strict=True) for draft in _drafts(*pair, least)]
         return sorted((draft for draft in drafts if not is_barred(draft.content)), key=lambda draft: draft.turn.id)
-
-    def _choice(self, speech: Speech) -> Draft | None:
-        """A choice from a list is always kept, and injected if the option may well last."""
-        answer = speech.turn.text[slice(*speech.spans[0])] if speech.spans else ""
-        if not (option := chosen_option(answer, speech.before)):
-            return None
-        [[pick]] = self.scorer.score([Prompt(option, [(0, len(option))])])
-        content = f"{answer} (chosen: {option})"
-        reach = allowed_reach("project", content)
-        return Draft(content, "decision", reach, speech.turn, answer, pick.keep >= BACKED, score=pick.keep)
 
 
 @cache
@@ -81,6 +78,14 @@ def reaches_of(texts: Sequence[str]) -> list[Reach]:
     """Return how far each of these notes, which come with no conversation, should reach. Raises ModelFailed."""
     picks = verbatim().scorer.score([Prompt(text, [(0, len(text))]) for text in texts])
     return [allowed_reach(proposed_reach(pick.reach, text), text) for text, [pick] in zip(texts, picks, strict=True)]
+
+
+def _choice(speech: Speech) -> Draft | None:
+    answer = speech.turn.text[slice(*speech.spans[0])] if speech.spans else ""
+    if not (option := chosen_option(answer, speech.before)):
+        return None
+    content, lasts = f"{answer} (chosen: {option})", not is_next_step(option)
+    return Draft(content, "decision", allowed_reach("project", content), speech.turn, answer, lasts, score=LIKELY)
 
 
 def _may_be_kept(sentence: str) -> bool:
@@ -99,9 +104,9 @@ def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:
     requested = _requested(speech, said)
     drafts: list[Draft] = []
     for at, (pick, (start, end)) in enumerate(zip(picks, speech.spans, strict=True)):
-        if at not in requested and (pick.keep < least or is_unfit(said[at])):
-            continue
         draft = _draft(speech, pick, said, at, requested.get(at))
+        if not draft.is_requested and (is_unfit(said[at]) or not (draft.is_sure or pick.keep >= least)):
+            continue
         is_last_kept = drafts and drafts[-1].quote == said[at - 1]
         leans_back = _LEANS_BACK.search(draft.content)
         start = speech.spans[at - 1][0]
@@ -123,9 +128,10 @@ def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:
 
 def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str | None) -> Draft:
     near = said[max(at - 1, 0) : at + 1]
-    is_insisting = any(map(_INSISTING.search, near))
+    is_insisting = bool(_INSISTING.search(said[at]) or (_INSISTING.search(" ".join(near)) and pick.keep >= LIKELY))
+    least = 0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE
     # Told to another agent as it stands, a question is only a question.
-    is_sure = pick.keep >= (BACKED if is_insisting else SURE) and not said[at].endswith(("?", "？"))
+    is_sure = pick.keep >= least and not said[at].endswith(("?", "？"))
     kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind
     words, is_requested = requested or said[at], requested is not None
     reach = proposed_reach(pick.reach, words)

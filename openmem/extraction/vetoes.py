@@ -9,7 +9,10 @@ LONGEST_SENTENCE = 500
 _PASSING = Phrases(
     r"""\b(?:for (?:now|today|tonight|the moment)|(?:just )?this (?:once|time)|(?:today|tonight) only|temporarily
         |(?:for|in) this (?:one|task|pr|commit|change|run|session|chat|refactor)|(?:until|till) (?:i say|i'?m back)
-        |diesmal|erstmal|pour (?:cette fois|l'instant)|por (?:ahora|esta vez|enquanto)|в этот раз)\b
+        |(?<!ever )(?:don'?t|do not) (?:ask|stop|change|edit|modify|implement|write|do) (?:me )?(?:any
+        |until)\w*(?: \w+)?
+        (?: yet)?(?=\W*$|,? (?:just|yet))|diesmal|erstmal|pour (?:cette fois|l'instant)|por (?:ahora|esta vez
+        |enquanto)|в этот раз)\b
         |暂时|暫時|这次|這次|今回|とりあえず"""
 )
 _QUESTION = Phrases(

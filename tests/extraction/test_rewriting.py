@@ -28,6 +28,7 @@ def test_a_faithful_rewrite_is_taken(note, answer, context):
         ("i prefer tea over coffee", "The user prefers coffee over tea."),
         ("we use postgres", "We use Postgres on Heroku."),
         ("we use postgres", "Sure! Tell me more about your database."),
+        ("receipts are kept in the vault", "The vault is kept in the vault."),
         ("we use postgres", ""),
     ],
 )

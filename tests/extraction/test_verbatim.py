@@ -35,6 +35,23 @@ def test_what_is_sure_is_injected_and_what_is_likely_is_suggested():
     ]
 
 
+@pytest.mark.parametrize(
+    "said", ["no emojis in the log, ever", "from now on the log is JSON", "please never log tokens"]
+)
+def test_a_likely_sentence_is_sure_when_the_owner_says_that_it_lasts(said):
+    assert [draft.is_sure for draft in drafts(said, log=LIKELY)] == [True]
+    assert drafts(said) == []
+
+
+def test_a_repeated_instruction_is_a_correction_and_a_repeated_complaint_is_not():
+    assert [draft.importance for draft in drafts("how many times, no emojis", "I told you it's not working")] == [0.8]
+
+
+def test_choosing_the_next_step_is_only_suggested():
+    offer = "A: 1. Commit now\n2. Keep sessions in Redis"
+    assert [drafts(offer, answer)[0].is_sure for answer in "12"] == [False, True]
+
+
 def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
     assert [draft.is_sure for draft in drafts("Can't we use tabs?", "We never want that.", tabs=1, never=1)] == [
         False
@@ -43,7 +60,14 @@ def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
 
 
 @pytest.mark.parametrize(
-    "said", ["skip the linter for now", "why is the linter so slow?", "linter", "stop remembering the linter"]
+    "said",
+    [
+        "skip the linter for now",
+        "why is the linter so slow?",
+        "linter",
+        "don't change anything yet, just explain the linter",
+        "stop remembering the linter",
+    ],
 )
 def test_passing_orders_questions_and_scraps_are_vetoed(said):
     assert memories(said, linter=1) == []
@@ -64,7 +88,7 @@ def test_a_choice_is_one_decision_that_names_the_option(offer, answer, option):
     assert (draft.content, draft.kind, draft.reach) == (f"{answer} (chosen: {option})", "decision", "project")
 
 
-@pytest.mark.parametrize("answer", ["3", "a table is missing", "2 tests fail"])
+@pytest.mark.parametrize("answer", ["3", "a table is missing", "2 tests fail", "1, 2"])
 def test_other_short_answers_choose_nothing(answer):
     assert memories(OPTIONS, answer) == []
 
@@ -81,10 +105,10 @@ def test_the_cap_keeps_the_best_and_never_cuts_corrections_or_requests():
     plain = [f"Service {number} is in Oslo." for number in range(9)]
     found = capped(
         drafts(
-            "We like tea.", *plain, "no, I told you, Bergen", "Remember that I row", tea=LIKELY, Oslo=1, Bergen=SURE / 2
+            "We like tea.", *plain, "no, I told you, use Bergen", "Remember that I row", tea=LIKELY, Oslo=1, Bergen=0
         )
     )
-    assert [draft.content for draft in found] == [*plain[:8], "no, I told you, Bergen", "I row"]
+    assert [draft.content for draft in found] == [*plain[:8], "no, I told you, use Bergen", "I row"]
 
 
 @pytest.mark.parametrize(
