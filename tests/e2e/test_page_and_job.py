@@ -57,7 +57,7 @@ def test_health_and_activity_show_a_run_that_cron_started(home):
     assert done.returncode == 0, done.stdout + done.stderr
     before, after, activity = (words_of((home / name).read_text()) for name in ("before", "after", "activity"))
     assert "OK Scheduler cron" in after
-    assert "Last success: none yet" in before
+    assert "To do Hourly job It has not run yet" in before
     assert f"OK Hourly job Last success: {time.strftime('%Y-')}" in after
     assert "The hourly job last ran on" in activity
     assert "releases go out on tuesdays" in activity.lower()

@@ -37,5 +37,5 @@ def check_that_changes_outlast_a_redo(home, monkeypatch, run, **variables):
         assert holding["edited"] == holding["deleted"] == holding["rejected"] == []
         assert live[ids["edited"]].content == "The broker listens on port 7000."
         assert [(one.id, one.project) for one in holding["moved"]] == [(ids["moved"], "elsewhere")]
-        assert len(holding["untouched"]) == 1
+        assert set(live) == {ids["edited"], ids["moved"], ids["untouched"]}
         assert set(page.listed()) == set(live)
