@@ -31,6 +31,7 @@ _NAME_OR_LANGUAGE = Phrases(
         |(?:answer|reply|respond|speak|talk)(?: to)?(?: me)? in (?-i:[A-Z][a-z]+(?:sh|an|ch|ese))\b)
         |我叫|用.文(?:回答|回复|和我|跟我)"""
 )
+_TEAM = re.compile(r"(?i)\b(?:we|our)\b")
 _CONFIDENTIAL = re.compile(r"(?i)confiden|\bnda\b|vertraulich|保密")
 
 
@@ -42,5 +43,7 @@ def allowed_reach(proposed: Reach, words: str, around: str = "") -> Reach:
 
 
 def proposed_reach(picked: Reach, words: str) -> Reach:
-    """A name or a language is for every agent, though the picker may take it for private life."""
-    return "work" if _NAME_OR_LANGUAGE.search(words) else picked
+    """The picker takes some words for private life that are not: a name, a language, or what "we" do."""
+    if _NAME_OR_LANGUAGE.search(words):
+        return "work"
+    return "project" if picked == "life" and _TEAM.search(words) else picked

@@ -27,8 +27,11 @@ class Tie(NamedTuple):
     draft: Draft  # The owner's words.
 
     def covers(self, draft: Draft) -> bool:
-        is_restated = draft.turn == self.draft.turn and share_in(draft.quote, self.added.quote) >= LEAST_OWNED
-        return is_restated or self.draft.overlaps(draft.turn.id, draft.quote)
+        """Tell whether the agent's memory stands in for a draft. For a request or a correction it must say the same."""
+        restated = share_in(draft.content, self.added.quote) if draft.turn == self.draft.turn else 0
+        if draft.is_protected:
+            return restated >= LEAST_SUPPORTED and denies(draft.content) <= denies(self.added.quote)
+        return restated >= LEAST_OWNED or self.draft.overlaps(draft.turn.id, draft.quote)
 
 
 def find_ties(store: Store, writer: Verbatim, session: Session, dialogue: Dialogue, until: int) -> list[Tie]:
@@ -56,11 +59,8 @@ def tie(job: Job, session: Session, found: Tie) -> None:
     if not memory:
         return
     is_owned = share_in(memory.content, words) >= LEAST_OWNED and not invented(memory.content, words)
-    reach = (
-        draft.reach
-        if draft.reach == "life" or (is_owned and denies(memory.content) == denies(draft.quote))
-        else "project"
-    )
+    is_owned = is_owned and denies(memory.content) == denies(draft.quote)
+    reach = draft.reach if is_owned or draft.reach == "life" else "project"
     said = statement_of(draft._replace(reach=allowed_reach(reach, memory.content)), session, "")
     if is_forgotten(job, said):
         return
@@ -73,5 +73,5 @@ def tie(job: Job, session: Session, found: Tie) -> None:
         memory = writer.amend(memory, project=said.project, is_life=said.is_life, folder=said.folder)
     writer.amend(memory, importance=max(memory.importance, said.importance if is_owned else 0))
     for twin in filter(is_in_own_words, memories.resting_on([draft.turn.id])):
-        if all(draft.overlaps(item.turn, item.quote) for item in memories.evidence(twin.id)):
+        if found.covers(draft) and all(draft.overlaps(item.turn, item.quote) for item in memories.evidence(twin.id)):
             writer.supersede(twin, memory)

@@ -134,6 +134,10 @@ def test_a_name_or_a_language_is_for_every_agent(said):
     assert [draft.reach for draft in drafts(said, reach="life")] == ["work"]
 
 
+def test_what_we_do_stays_in_the_project():
+    assert drafts("Remember that we sketch on paper", reach="life")[0].reach == "project"
+
+
 def test_the_heuristic_keeps_requests_and_plain_cues():
     said = ["Never commit to main.", "We use pnpm.", "Fix the build.", "never mind, go on", "Remember that I row."]
     found = verbatim("heuristic").extract(stretch(*said))

@@ -89,6 +89,13 @@ def test_what_the_owners_words_do_not_bear_out_stays_in_the_project(mem, home, a
     assert mem.get(added.id).memory.project == str(home / "app")
 
 
+def test_an_agent_that_gets_a_request_wrong_does_not_silence_it(mem, home, agent):
+    just_now(home, "Remember that we never squash commits")
+    agent.add("Squash commits.")
+    mem.compress()
+    assert "we never squash commits" in [memory.content for memory in mem.list(history=True)]
+
+
 def test_words_in_another_project_support_nothing(mem, home, agent):
     write("claude-code", home, [BRIEF], time.time() - 100, folder=home / "other")
     added = agent.add("Keep answers brief.").memory
