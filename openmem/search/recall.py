@@ -15,7 +15,7 @@ from openmem.storage.store import Store
 from openmem.text.lines import cut, memory_line, one_line, session_heading, turn_line
 from openmem.text.stems import stems
 
-MEMORIES_PART = 0.15  # Of the budget, while there are excerpts for the rest.
+MEMORIES_PART = 0.1  # Of the budget, while there are excerpts for the rest.
 CLOSE_TO_BEST = 0.85
 SHORT_LINE = 80
 PASSAGE = 200

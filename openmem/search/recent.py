@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -41,9 +42,13 @@ def recent_work(
     store: Store, settings: Settings, where: Filter, limit: int = 5, asking: str | None = None
 ) -> list[Work]:
     """Return the latest sessions' work within the period, newest first."""
-    sessions = latest_sessions(store.db, Attended(where, settings.extract_headless, asking))
-    works = (work_in(store, session, where) for session in sessions)
-    return list(islice((work for work in works if work and _is_worth_telling(work)), limit))
+    return list(islice(_works(store, settings, where, asking), limit))
+
+
+def _works(store: Store, settings: Settings, where: Filter, asking: str | None) -> Iterator[Work]:
+    for session in latest_sessions(store.db, Attended(where, settings.extract_headless, asking)):
+        if (work := work_in(store, session, where)) and _is_worth_telling(work):
+            yield work
 
 
 def work_in(store: Store, session: Session, where: Filter) -> Work | None:
@@ -64,8 +69,8 @@ def work_in(store: Store, session: Session, where: Filter) -> Work | None:
         asked=opening(telling[0].text, ASKED_CHARS),
         last_asked=" Then: ".join(opening(text, ASKED_CHARS) for text in later[-2:]),
         ended=_closing_words(turns),
-        files=list(dict.fromkeys(short_path(path, session) for path in edited)),
-        open=[one_line(item) for item in re.findall(r"(?m)^\[[ >]\] (.+)", todo)],
+        files=[short_path(path, session) for path in dict.fromkeys(edited)],
+        open=[one_line(item[4:]) for item in todo.split("\n") if item.startswith(("[ ] ", "[>] "))],
     )
 
 
@@ -77,13 +82,14 @@ def render_work(store: Store, works: list[Work]) -> str:
 
 def left_off(store: Store, settings: Settings, where: Filter, asking: str | None) -> str:
     """Return the section of OPENMEM.md: the latest work, and if room is left a line for the work before it."""
-    if not (works := recent_work(store, settings, where, 2, asking)):
+    works = _works(store, settings, where, asking)
+    if not (latest := next(works, None)):
         return ""
     top = f"## Where you left off\n{NOTICE}"
-    text = "\n".join([top, *work_lines(works[0], room=MAX_CHARS - len(top))])
-    for work in works[1:]:
-        before = defuse(f"Before that, {_heading(work)}: {cut(work.asked, 100)}")
-        text += f"\n{before}" if len(text) + len(before) < MAX_CHARS else ""
+    text = "\n".join([top, *work_lines(latest, room=MAX_CHARS - len(top))])
+    room = MAX_CHARS - len(text) - 1
+    if room >= ASKED_CHARS and (before := next(works, None)):
+        text += "\n" + cut(defuse(f"Before that, {_heading(before)}: {cut(before.asked, 100)}"), room)
     return text
 
 
