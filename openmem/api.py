@@ -18,7 +18,7 @@ from openmem.memories.access import Access
 from openmem.memories.validation import printable as printable
 from openmem.memories.validation import valid_id as valid_id
 from openmem.models import PINNED, Detail, Evidence, Memory, Outcome
-from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope
+from openmem.scope import ALL_PROJECTS, Agent, Filter, Scope
 from openmem.settings import Settings, load_settings
 from openmem.storage.connection import explaining
 from openmem.storage.memories import ORDERS
@@ -84,8 +84,6 @@ class OpenMem:
             self.close()
         if "_store" in vars(self) and self._store.is_outdated():
             self.close()
-
-    reopen_if_replaced = refresh
 
     @cached_property
     def _store(self) -> Store:
@@ -213,16 +211,12 @@ class OpenMem:
         replaces: int | None = None,
     ) -> Outcome:
         """Store a memory. The person's is for every agent unless they say otherwise; an agent's stays where it is."""
-        from openmem.memories.permissions import MOST_FOR_AN_AGENT, may_touch
+        from openmem.memories.permissions import MOST_FOR_AN_AGENT
         from openmem.memories.reconciling import Standing, Statement
 
         content, importance = validation.valid_content(content), validation.valid_importance(importance)
-        place, package = (
-            self._access.agents_place(self.agent, project) if self.agent else (self._access.place(project, reach), None)
-        )
-        outdated = [self._access.memory(replaces)] if replaces else []
-        if outdated and not (project or reach) and (not self.agent or may_touch(self.agent, outdated[0])):
-            place, package = Place(outdated[0].project, outdated[0].is_life), outdated[0].folder
+        outdated = self._access.memory(replaces) if replaces else None
+        place, package = self._access.place_for_new(project, reach, outdated)
         statement = Statement(
             content=content,
             category=validation.valid_category(category),
@@ -243,7 +237,7 @@ class OpenMem:
         )
         with self._writer.changing([statement if reconcile else content]):
             if reconcile or outdated:
-                return self._writer.remember(statement, replaces=outdated)
+                return self._writer.remember(statement, replaces=filter(None, [outdated]))
             return self._writer.put(statement, Standing())
 
     def search(self, query: str, limit: int = 10, **filters: Any) -> builtins.list[Memory]:
@@ -372,9 +366,11 @@ class OpenMem:
         if key := project and self.projects.named(project).key:
             found += self._store.memories.find(Filter(Scope((key,), with_global=False), with_history=True))
             whole += self._store.sessions.of_project(key)
-        spaces = self.spaces.holders(found) if has_spaces(self._store.db) else []
         doomed = Doomed(found, builtins.list(map(self._access.turn, turns)), whole, key or None)
-        forgotten = forget(front.job, doomed, self._access.scope(ALL_PROJECTS), preview)
+        asker, spaces = self._access.scope(ALL_PROJECTS), []
+        if has_spaces(self._store.db):  # Once a memory is gone, nothing tells which spaces had it.
+            spaces = self.spaces.holders(forget(front.job, doomed, asker, is_preview=True).memories)
+        forgotten = forget(front.job, doomed, asker, preview)
         forgotten.still_in.extend(f"the git history of the space {name}" for name in spaces)
         return forgotten
 

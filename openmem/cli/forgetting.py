@@ -79,6 +79,7 @@ def _list(forgotten: Forgotten, names: dict[str, str], err: bool = False) -> Non
     if (more := len(forgotten.sessions) - SESSIONS_SHOWN) > 0:
         lines.append(f"and {more:,} more sessions")
     lines += [memory_row(memory, names) for memory in forgotten.memories]
+    lines += [f"a quote of {memory_row(memory, names)}" for memory in forgotten.requoted]
     for turn, left in forgotten.turns:
         lost = " … ".join(split_by_loss(turn.text, left)[1::2])
         lines.append(f"t{turn.id} loses: {cut(one_line(lost), TURN_CHARS)}")

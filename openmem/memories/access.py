@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from openmem.checkout import checkout_of
 from openmem.errors import NotFound, OpenMemError
+from openmem.memories.permissions import may_touch
 from openmem.memories.validation import valid_project, valid_reach
 from openmem.models import Memory, Turn
 from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope, is_chat, place_of
@@ -44,8 +45,16 @@ class Access(NamedTuple):
                 return Place(None if is_chat(key) else key, is_life=True)
         return Place(key)
 
-    def agents_place(self, agent: Agent, project: str | None) -> tuple[Place, str | None]:
-        """Return where an agent's memory goes, and the package that it is about."""
+    def place_for_new(
+        self, project: str | None, reach: str | None, replaces: Memory | None
+    ) -> tuple[Place, str | None]:
+        """Return where a new memory goes, and the package that it is about. A successor takes the old one's place."""
+        placed = self._agents_place(self.agent, project) if self.agent else (self.place(project, reach), None)
+        if replaces and not (project or reach) and (not self.agent or may_touch(self.agent, replaces)):
+            return Place(replaces.project, replaces.is_life), replaces.folder
+        return placed
+
+    def _agents_place(self, agent: Agent, project: str | None) -> tuple[Place, str | None]:
         if self.store.pauses.current_end(int(time.time())):
             raise OpenMemError("The user has paused OpenMem, so nothing is stored for now.")
         if project and self.resolve(project) not in (None, agent.project):

@@ -22,6 +22,7 @@ class Forgotten(NamedTuple):
     still_in: list[str]  # Transcripts, archives and other places that we do not rewrite.
     turns: list[tuple[Turn, str]]  # Outside `sessions`, each turn that loses words, and what is left of it.
     sessions: list[Session]
+    requoted: list[Memory]  # These stay, but lose a quote or the words that it gave them.
 
 
 class Eraser:
@@ -83,7 +84,10 @@ class Eraser:
         self.scrubber.sessions |= {session.id, *forks}
 
     def result(self) -> Forgotten:
-        orphans = map(self.store.memories.get, sorted(self.orphans - self.deleted.keys()))
+        history, requoted = (
+            list(filter(None, map(self.store.memories.get, sorted(ids - self.deleted.keys()))))
+            for ids in (self.orphans, self.scrubber.requoted)
+        )
         gone = {session.id for session in self.sessions}
         still_in = sorted(map(str, {*self._holders(gone), *self.unreached}))
         for original in map(self.store.sessions.get, sorted(self.originals - gone)):
@@ -91,7 +95,7 @@ class Eraser:
         if not self.is_flushed:
             still_in.append(f"{self.store.path}, until the program that is reading it has finished")
         turns = [cut for _, cut in sorted(self.scrubber.cuts.items()) if cut[0].session not in gone]
-        return Forgotten(list(self.deleted.values()), list(filter(None, orphans)), still_in, turns, self.sessions)
+        return Forgotten(list(self.deleted.values()), history, still_in, turns, self.sessions, requoted)
 
     def _delete_one(self, memory_id: int) -> None:
         memories = self.store.memories

@@ -196,3 +196,13 @@ def test_a_session_that_the_person_deletes_in_its_host_is_forgotten_but_not_one_
     mem.compress(force=True, no_wipe=True)
 
     assert (files_holding(home / ".local", "quinc"), len(mem.search("Porto"))) == ([], 1)
+
+
+def test_a_preview_names_the_memory_that_only_loses_a_quote(mem, home):
+    first, _ = (write("codex", home, ["Remember that the ferry leaves at noon."], START + day * DAY) for day in (0, 1))
+    mem.compress(force=True)
+
+    preview = mem.forget(sessions=[first.session], preview=True)
+
+    assert (preview.memories, preview.requoted) == ([], mem.list())
+    assert len(mem.list()) == 1
