@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from openmem.api import OpenMem
 
 __all__ = ["OpenMem", "OpenMemError"]
-__version__ = "2.0.0"
+__version__ = "2.1.0"
 
 
 def __getattr__(name: str) -> Any:

@@ -145,11 +145,3 @@ class Eraser:
             yield from held_by_predecessor(db, list(self.deleted.values()))
         if self.deleted or self.scrubber.sessions:
             yield from (path for path in folder.glob("*.damaged-*") if path.name.startswith(db.name))
-
-
-def forget_memories(writer: Writer, memories: list[Memory], asker: Scope | None = None) -> Forgotten:
-    eraser = Eraser(writer, asker)
-    with eraser.erasing():
-        for memory in memories:
-            eraser.delete(memory)
-    return eraser.result()

@@ -15,9 +15,6 @@ class Runs:
     def latest(self, limit: int) -> list[Run]:
         return self._latest("1", limit)
 
-    def latest_with_changes(self, limit: int) -> list[Run]:
-        return self._latest("added OR replaced OR bytes_saved", limit)
-
     def last_success(self) -> Run | None:
         return next(iter(self._latest("problem IS NULL", 1)), None)
 
