@@ -35,16 +35,20 @@ def expiry_of(memory: Memory) -> int | None:
     return max(ends) if ends and not re.search(_LASTING, text) else None
 
 
-def fade(store: Store, now: int) -> int:
-    for memory in store.memories.without_expiry(now - FURTHEST_AHEAD):  # Stored by an older version, or restored.
-        if expires_at := expiry_of(memory):
-            store.memories.update(memory, expires_at=expires_at)
+def missing_expiries(store: Store, now: int) -> list[tuple[Memory, int]]:
+    undated = store.memories.without_expiry(now - FURTHEST_AHEAD)
+    return [(memory, expires_at) for memory in undated if (expires_at := expiry_of(memory))]
+
+
+def stale(store: Store, now: int) -> set[Memory]:
     events = store.memories.unused_since("event", PINNED - 0.001, now - EVENT_DAYS * DAY)
     minor = store.memories.unused_since(None, MINOR_IMPORTANCE, now - MINOR_DAYS * DAY)
-    stale = {memory for memory in events + minor if not _may_lie_ahead(memory.content, now)}
-    for memory in stale:
+    return {memory for memory in events + minor if not _may_lie_ahead(memory.content, now)}
+
+
+def fade(store: Store, now: int) -> None:
+    for memory in stale(store, now):
         store.memories.update(memory, faded=True)
-    return len(stale)
 
 
 def _may_lie_ahead(content: str, now: int) -> bool:

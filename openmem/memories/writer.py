@@ -13,7 +13,7 @@ from openmem.memories.fingerprint import fingerprint
 from openmem.memories.reconciling import Standing, Statement, reconcile, successor_of
 from openmem.memories.repeats import ACCEPTED, NO_DOUBT, strengthened
 from openmem.memories.succession import quotes_as_past, with_past, without_past
-from openmem.memories.upkeep import expiry_of
+from openmem.memories.upkeep import expiry_of, missing_expiries, stale
 from openmem.memories.walls import EXTRACTED as EXTRACTED
 from openmem.memories.walls import HIGHEST_UNPINNED, JUDGED, is_extracted, is_guarded, is_within
 from openmem.models import PINNED, Evidence, Memory, Outcome, Revision
@@ -129,7 +129,20 @@ class Writer:
 
     def bar(self, texts: Iterable[str], project: str | None = None) -> None:
         """Let nothing that was said until now yield these wordings again, in `project` or else anywhere."""
-        self.store.memories.bar(map(fingerprint, texts), int(time.time()), project)
+        self.bar_fingerprints(map(fingerprint, texts), int(time.time()), project)
+
+    def bar_fingerprints(self, fingerprints: Iterable[str], at: int, project: str | None = None) -> None:
+        self.store.memories.bar(fingerprints, at, project)
+
+    def add_revision(self, memory: Memory, revision: Revision) -> None:
+        self.store.memories.add_revision(memory.id, revision)
+
+    def age(self, now: int) -> None:
+        """Fade what has gone stale, and give an expiry to dated memories that were stored or restored without one."""
+        for memory, expires_at in missing_expiries(self.store, now):
+            self.amend(memory, expires_at=expires_at)
+        for memory in stale(self.store, now):
+            self.amend(memory, faded=True)
 
     def keep(self, memory: Memory) -> Memory:
         """Record that the person looked at a memory and keeps it, which also settles a doubt."""
@@ -172,7 +185,7 @@ class Writer:
         now = int(time.time())
         revised = self.store.memories.update(memory, **{"updated_at": now, **changes})
         if revised.content != memory.content:
-            self.store.memories.add_revision(memory.id, Revision(memory.content, now))
+            self.add_revision(memory, Revision(memory.content, now))
         if "content" in changes:
             self.finder.embed(revised)
         return revised

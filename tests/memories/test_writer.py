@@ -5,7 +5,6 @@ from itertools import permutations
 import pytest
 
 from openmem.memories.reconciling import Statement
-from openmem.memories.upkeep import fade
 from openmem.models import DAY, Evidence
 from openmem.scope import Agent
 
@@ -101,7 +100,7 @@ def test_stale_memories_fade_from_the_injection_but_stay_in_the_store(mem):
     said(mem, f"The wedding is on {next_year}-06-01.", long_ago, category="event")
     said(mem, "I play the oboe.", long_ago)
 
-    fade(mem._store, now)
+    mem._writer.age(now)
 
     assert {memory.id for memory in mem.list() if memory.faded} == {past.id, minor.id}
     assert "regatta" not in mem.context()
@@ -115,7 +114,7 @@ def test_a_dated_memory_that_was_stored_without_an_expiry_gets_one(mem):
     mem._store.memories.update(dentist, expires_at=None)
     assert "dentist" in mem.context()
 
-    fade(mem._store, now)
+    mem._writer.age(now)
 
     assert "dentist" not in mem.context()
 
