@@ -6,6 +6,7 @@ that program's does not, so the program's is never read and its hooks give nothi
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from openmem.settings import Settings
@@ -29,6 +30,17 @@ def started_by(environment: Mapping[str, str]) -> str | None:
     if environment.get(EXTRACTING):
         return "openmem"
     return "openclaw" if any(environment.get(name) for name in _SET_BY_OPENCLAW) else None
+
+
+@cache
+def parents_environment() -> Mapping[str, str]:
+    """Some hosts, Codex for one, start an MCP server with only a few of their own variables."""
+    import psutil
+
+    try:
+        return psutil.Process(os.getppid()).environ()
+    except psutil.Error:
+        return {}
 
 
 def note_unattended(settings: Settings, session: str) -> None:

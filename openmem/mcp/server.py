@@ -8,7 +8,7 @@ import msgspec
 from openmem import __version__
 from openmem.api import OpenMem
 from openmem.errors import OpenMemError
-from openmem.hosts.unattended import started_by
+from openmem.hosts.unattended import parents_environment, started_by
 from openmem.mcp.protocol import Message, agreed_version, serve_methods
 from openmem.mcp.tools import TOOLS, Tool
 from openmem.scope import IMPORTED_CHATS, Agent
@@ -67,7 +67,7 @@ def _view(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> OpenM
         from openmem.hosts.openclaw.passes import redeem_pass
 
         return memory.seen_by(Agent(redeem_pass(memory.settings, arguments.get("openmem_agent"))))
-    if started_by(os.environ):
+    if started_by(os.environ) or started_by(parents_environment()):
         raise OpenMemError("This agent runs for another program, perhaps for a stranger, so OpenMem is closed to it.")
     if host == "claude-desktop":
         return memory.seen_by(Agent(IMPORTED_CHATS))

@@ -91,3 +91,19 @@ def test_a_local_turn_in_someone_elses_chat_is_not_private(project, channel, pee
 
 def test_sections_of_the_wrong_shape_count_as_absent(project):
     assert project(OWNER, bindings=None, session="x") == project(LOCAL, gateway={"auth": "x"}) == "@openclaw"
+
+
+@pytest.mark.parametrize(
+    ("turn", "config"),
+    [
+        ({"provider": "claude-cli"}, {}),
+        ({}, {"agents": {"defaults": {"models": {"a/b": {"agentRuntime": {"id": "google-gemini-cli"}}}}}}),
+        ({"provider": "openai"}, {"plugins": {"entries": {"codex": {"enabled": True}}}}),
+    ],
+)
+def test_another_programs_session_gets_nothing_if_others_can_join_it(project, turn, config):
+    shared = {"channels": {"telegram": {"dmPolicy": "allowlist", "allowFrom": [1001, 2002]}}}
+    alone = {"channels": {"telegram": {"dmPolicy": "allowlist", "allowFrom": [1001]}}}
+    assert project(OWNER | turn, **config, **shared) is None
+    assert project(OWNER | turn, **config, **alone) == project(DIRECT | turn, **config, **shared) == "@openclaw"
+    assert project(OWNER | {"provider": "anthropic"}, **shared) == "@openclaw"
