@@ -26,10 +26,8 @@ def tidy(job: Job) -> None:
     if not settings.keep_conversations:
         _erase_conversations(job)
     if not backed_up_at:
-        from openmem.memories.upkeep import fade
-
         with job.writer.changing():
-            fade(store, job.now)
+            job.writer.age(job.now)
             store.runs.prune(job.now - 30 * DAY)
         store.optimize()
     # Every write refreshes the cache, so its time tells whether the backup is behind.

@@ -118,7 +118,7 @@ class Pull:
 
     def _bar(self, stones: list[Tombstone]) -> None:
         """Forget what was deleted elsewhere as of that moment, also where this machine has just read it again."""
-        memories, waiting = self.exchange.memories, self.files.waiting() if stones else []
+        waiting = self.files.waiting() if stones else []
         unpublished = [memory for link in waiting if not link.blob and (memory := self.exchange.memory_of(link))]
         bars = {
             (stone.fingerprint, self.exchange.project_of(stone)): min(stone.deleted_at, self.exchange.now)
@@ -129,7 +129,7 @@ class Pull:
             if memory.said_at <= deleted_at and is_unchosen(self.exchange.card(memory)):
                 self._erase(memory)
         for (wording, project), deleted_at in bars.items():
-            memories.bar([wording], deleted_at, project)
+            self.writer.bar_fingerprints([wording], deleted_at, project)
 
     def _erase(self, memory: Memory) -> None:
         self.eraser.delete(memory)

@@ -55,7 +55,7 @@ class Restorer:
         added = self.writer.insert(memory._replace(id=memory_id, uid=memory.uid or new_uid(), superseded_by=None))
         self._add_evidence(added, record)
         for revision in record.revisions:
-            self.memories.add_revision(added.id, revision)
+            self.writer.add_revision(added, revision)
         self.local_ids[memory.id] = added.id
         if not memory.is_live:
             self.successors[added.id] = memory.superseded_by
