@@ -20,15 +20,16 @@ CLASSES = (*GRADES, *KINDS, *REACHES)
 LABELLED_CHARS = 700  # The labelling model saw this much of each end of a turn.
 SHORT_CHARS = 300
 CODING = {"project", "work", "coding", "orders", "pasted", "specs", "tasks"}
+SCARCE = {"work", "decision", "lesson"}  # Written lines of these kinds and reaches are in every epoch.
 
 # What counts for how much, against a real sentence with nothing to keep.
 ITEM_WEIGHT = 2
 UNSEEN_WEIGHT = 0.2
 WRITTEN_WEIGHT = 0.5
-SIDE_WEIGHT = 0.3  # Of kind and reach.
+SIDE_WEIGHT = 0.5  # Of kind and reach.
 
 # The share of each source in one epoch.
-WRITTEN_SHARE = 0.4
+WRITTEN_SHARE = 0.45
 MEMORY_SHARE = 0.25
 LONG_AND_EMPTY_SHARE = 0.4
 CONTEXT_SHARE = 0.55  # The prompt hook does not see the turn before.
@@ -73,7 +74,7 @@ def _epoch(sessions: Sequence[Session], chance: random.Random) -> Iterator[Examp
 
     coding_replies = [turn.text for session in sessions for turn in session.turns if turn.role == "assistant"]
     chat_replies = read_replies()
-    lines = [line for line in read_lines() if chance.random() < WRITTEN_SHARE]
+    lines = [line for line in read_lines() if SCARCE & {line.category, line.topic} or chance.random() < WRITTEN_SHARE]
     for turn in _written_turns([line for line in lines if line.topic in CODING], chance):
         yield _compose(amid_real(turn, 0.3), chance.choice(coding_replies))
     for turn in _written_turns([line for line in lines if line.topic not in CODING], chance):
