@@ -32,7 +32,14 @@ def write_network(network: Network, path: Path) -> None:
     output = helper.make_tensor_value_info(scores, TensorProto.FLOAT, ["spans", sum(network.outputs)])
     whole = helper.make_graph(graph.nodes, path.stem, inputs, [output], graph.constants)
     operators = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
-    onnx.save(helper.make_model(whole, opset_imports=operators, ir_version=8), path)
+    save(helper.make_model(whole, opset_imports=operators, ir_version=8), path)
+
+
+def save(model: onnx.ModelProto, path: Path) -> None:
+    """Put the matrices in a file of their own, which the runtime maps instead of parsing."""
+    matrices = path.with_suffix(".bin")
+    matrices.unlink(missing_ok=True)  # Saving appends.
+    onnx.save(model, path, save_as_external_data=True, location=matrices.name, size_threshold=10_000)
 
 
 def quantise(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:

@@ -4,7 +4,7 @@ import json
 import os
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.machinery import PathFinder
 from math import inf
 from pathlib import Path
@@ -97,38 +97,17 @@ class Encoder:
         if not passages:
             return []
         try:
-            self._session, self._embeddings  # noqa: B018 (loaded once, before any thread needs them)
+            is_bulk = len(passages) >= MAX_THREADS
+            run = partial(_run, _load_session(self._folder / f"{self._name}.onnx", is_bulk), self._embeddings)
             # One passage a run: in a batch, a quantised model's scores depend on the others, and padding is wasted.
-            if len(passages) < MAX_THREADS:
-                return [row for passage in passages for row in self._run(passage)]
+            if not is_bulk:
+                return [row for passage in passages for row in run(passage)]
             from concurrent.futures import ThreadPoolExecutor
 
             with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-                return [row for rows in pool.map(self._run, passages) for row in rows]
+                return [row for rows in pool.map(run, passages) for row in rows]
         except Exception as error:  # The runtime's errors share no narrower class.
             raise self._failure(error) from None
-
-    def _run(self, passage: Passage) -> list[list[float]]:
-        import numpy as np
-
-        pooling = np.zeros((len(passage.spans), len(passage.tokens)), np.float32)
-        for row, (start, end) in zip(pooling, passage.spans, strict=True):
-            row[start:end] = 1 / (end - start)
-        inputs = {"embeddings": self._embeddings[passage.tokens], "pooling": pooling}
-        rows: list[list[float]] = self._session.run(None, inputs)[0].tolist()
-        return rows
-
-    @cached_property
-    def _session(self) -> Any:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Otherwise importing the runtime starts reporting to its maker.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin for longer than a command runs.
-        import onnxruntime  # type: ignore[import-untyped]
-
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It ships optimised.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4  # Failures are raised; nothing may be printed into a hook's output.
-        return onnxruntime.InferenceSession(self._folder / f"{self._name}.onnx", options, ["CPUExecutionProvider"])
 
     @cached_property
     def _embeddings(self) -> Any:
@@ -138,3 +117,30 @@ class Encoder:
 
     def _failure(self, error: Exception) -> ModelFailed:
         return ModelFailed(f"The {self._name} could not run ({type(error).__name__}); install OpenMem again.")
+
+
+@cache
+def _load_session(path: Path, is_bulk: bool) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Otherwise importing the runtime starts reporting to its maker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin for longer than a command runs.
+    import onnxruntime  # type: ignore[import-untyped]
+
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It ships optimised.
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # Failures are raised; nothing may be printed into a hook's output.
+    # Repacking the matrices triples the time to load, and saves a fifth of each run.
+    options.add_session_config_entry("session.disable_prepacking", "0" if is_bulk else "1")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def _run(session: Any, embeddings: Any, passage: Passage) -> list[list[float]]:
+    import numpy as np
+
+    pooling = np.zeros((len(passage.spans), len(passage.tokens)), np.float32)
+    for row, (start, end) in zip(pooling, passage.spans, strict=True):
+        row[start:end] = 1 / (end - start)
+    rows: list[list[float]] = session.run(None, {"embeddings": embeddings[passage.tokens], "pooling": pooling})[
+        0
+    ].tolist()
+    return rows

@@ -60,10 +60,11 @@ def test_common_languages_are_read_in_pieces_and_not_in_bytes(sentence):
 
 def test_a_passage_scores_the_same_alone_and_among_others():
     passages = [Passage([START, *range(500, 500 + length)], [(0, 1), (1, length + 1)]) for length in range(1, 9)]
-    assert SHIPPED.run(passages) == [row for passage in passages for row in SHIPPED.run([passage])]
+    alone = [pytest.approx(row, abs=1e-5) for passage in passages for row in SHIPPED.run([passage])]
+    assert SHIPPED.run(passages) == alone
 
 
-@pytest.mark.parametrize("name", ["vocabulary.json", "embeddings.npy", "picker.onnx"])
+@pytest.mark.parametrize("name", ["vocabulary.json", "embeddings.npy", "picker.onnx", "picker.bin"])
 def test_a_damaged_file_is_a_failure_with_a_remedy(name, tmp_path, capfd):
     shutil.copytree(encoder.WEIGHTS, tmp_path / "weights", ignore=shutil.ignore_patterns("judge.*"))
     (tmp_path / "weights" / name).write_text("cut short")
