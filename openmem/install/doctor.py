@@ -25,10 +25,11 @@ SHOWN_TRANSCRIPTS = 3
 
 
 class Doctor:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, quick: bool = False) -> None:
+        """If `quick`, the database is not checked for damage, and OpenMem is not started as the hosts would start it."""
+        self.settings, self._is_quick = settings, quick
         self.receipts = Receipts(settings)
-        self.store: Store | None = None  # Set once it is known to be sound.
+        self.store: Store | None = None  # Set once it has passed its check.
         self._absent: list[str] = []
         self._starts = cache(succeeds)
 
@@ -62,6 +63,10 @@ class Doctor:
         if not path.exists():
             remedy = "It has backups: run `openmem recover`." if list_backups(path) else "Run `openmem setup`."
             raise OpenMemError(f"There is none at {shown(path)}. {remedy}")
+        if self._is_quick and (store := Store.open_read_only(path)):
+            self.store = store
+            yield Finding("database", "ok", f"{shown(path)} opens. `openmem doctor` also checks it for damage.")
+            return
         # A copy, since checking the full-text indexes takes the write lock.
         store = Store.open_copy(path)
         if faults := store.check():
@@ -128,8 +133,9 @@ class Doctor:
         db = receipt.launch.variables["OPENMEM_DB"]
         if os.path.realpath(db) != os.path.realpath(self.settings.db):
             return f"It uses another database, {db}."
-        if not self._starts(*receipt.launch.argv("--version")):
-            return f"It is set to start OpenMem with {receipt.launch.python}, which no longer works."
+        launch = receipt.launch
+        if not (os.path.exists(launch.python) and (self._is_quick or self._starts(*launch.argv("--version")))):
+            return f"It is set to start OpenMem with {launch.python}, which no longer works."
         return None
 
     def _last_run(self, store: Store) -> Finding:

@@ -51,11 +51,7 @@ class Setup:
         if self._has("scheduler"):
             steps += planned("scheduler", self._plan_schedule)
         if not self.only:
-            steps.append(
-                Step(
-                    "history", "Index the conversations that are there, and take memories from the latest.", self._index
-                )
-            )
+            steps.append(Step("history", "Index your conversations, and take memories from the latest.", self._index))
         # After the history, which tells each project's notes where they belong.
         steps += [Step("import", f"Import {shown(notes)}.", partial(self._import, notes)) for notes in self.imports]
         if self._has("embedder") and onnx.is_missing() and self.settings.embedder == "auto":

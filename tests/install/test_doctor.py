@@ -171,3 +171,10 @@ def test_a_model_that_answers_500_is_a_fault(findings, monkeypatch):
         assert "model" in findings("ok")
         ollama.fault = 500
         assert "model" in findings()
+
+
+def test_a_quick_look_finds_the_same_without_copying_the_database(findings, settings, home, monkeypatch):
+    (home / ".pi/agent/mcp.json").unlink()
+    whole = doctor.Doctor(settings).examine()
+    monkeypatch.setattr(doctor.Store, "open_copy", None)
+    assert [found.part for found in set(doctor.Doctor(settings, quick=True).examine()) - set(whole)] == ["database"]

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from openmem.errors import OpenMemError
-from openmem.hosts.openclaw.access import mixes_groups_in
+from openmem.hosts.openclaw.access import mixes_groups_in, runs_other_programs, shares_main_session
 from openmem.hosts.openclaw.config import config_from, load_config
 from openmem.hosts.openclaw.paths import config_file, root
-from openmem.hosts.openclaw.senders import Sender
 from openmem.install.config_file import lookup, lookup_as, lookup_in
 from openmem.install.connectors import glue
 from openmem.install.wiring import Entry, Launch, Wiring
@@ -98,11 +97,13 @@ def advice(settings: Settings) -> list[str]:
             "Nothing says who OpenClaw's owner is, so no chat gets memories. Name yourself: "
             "`openclaw config set commands.ownerAllowFrom '[\"telegram:YOUR_ID\"]'`."
         )
-    admits_others = any(_admits_others(name, channel, owners) for name, channel in channels.items())
-    if admits_others and lookup(config, "session", "dmScope") in (None, "main"):
+    if shares_main_session(config, owners):
+        harm = "the agent could repeat to them what it has told you"
+        if runs_other_programs(config):
+            harm = "it gets no memories: the program that runs it would keep them for everyone"
         notes.append(
-            "Everyone whom OpenClaw lets send direct messages shares one conversation, so the agent could repeat to "
-            "them what it has told you. Part them: `openclaw config set session.dmScope per-channel-peer`."
+            f"Everyone whom OpenClaw lets send direct messages shares one conversation, so {harm}. "
+            "Part them: `openclaw config set session.dmScope per-channel-peer`."
         )
     if mixes_groups_in(config):
         notes.append(
@@ -110,8 +111,3 @@ def advice(settings: Settings) -> list[str]:
             "Remove session.scope or groupScope, or set session.dmScope to per-channel-peer."
         )
     return notes
-
-
-def _admits_others(name: str, channel: Any, owners: tuple[str, ...]) -> bool:
-    senders = [Sender(str(sender), name) for sender in lookup_as(list, channel, "allowFrom")]
-    return lookup(channel, "dmPolicy") != "allowlist" or not all(sender.is_among(owners) for sender in senders)

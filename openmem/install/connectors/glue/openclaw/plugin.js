@@ -9,9 +9,10 @@ const OUR_COMMANDS = /\bopenmem|\b(mem|(auto_)?compress)\.py\b/i;
 const isOurs = (toolName) => toolName?.startsWith("openmem__");
 
 async function addMemories(event, context) {
-  const { runId, sessionKey, sessionId, agentId, senderId, trigger, inputProvenance } = context;
+  const { runId, sessionKey, sessionId, agentId, senderId, trigger, inputProvenance, modelProviderId: provider } = context;
   const channel = context.channel ?? context.messageProvider;
-  const turn = { sessionKey, sessionId, agentId, senderId, channel, trigger, provenance: inputProvenance?.kind };
+  const provenance = inputProvenance?.kind;
+  const turn = { sessionKey, sessionId, agentId, senderId, channel, trigger, provenance, provider };
   const hasContext = bootstrapped.delete(sessionKey);
   const run = { runId, turn, calls: [], isOwners: true };
   runs.set(sessionKey, run);
@@ -21,6 +22,8 @@ async function addMemories(event, context) {
     runs.delete(sessionKey);
     return {};
   }
+  // OpenClaw does not pass its system prompt on to Gemini CLI.
+  if (provider === "google-gemini-cli") return { prependContext: `${answer.context}\n\n${answer.recall}`.trim() };
   return { appendSystemContext: hasContext ? undefined : answer.context, prependContext: answer.recall };
 }
 
