@@ -26,7 +26,7 @@ SHOWN_TRANSCRIPTS = 3
 
 class Doctor:
     def __init__(self, settings: Settings, quick: bool = False) -> None:
-        """If `quick`, the database is not checked for damage, and OpenMem is not started as the hosts would start it."""
+        """If `quick`, the database is not checked for damage, and the hosts' commands are not tried."""
         self.settings, self._is_quick = settings, quick
         self.receipts = Receipts(settings)
         self.store: Store | None = None  # Set once it has passed its check.

@@ -29,6 +29,11 @@ def lines(path):
     return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path.exists() else []
 
 
+def unquoted(text):
+    """Remove the lines in which OpenClaw and OpenMem quote earlier turns."""
+    return re.sub(r"(?m)^(#\S+|-|Before that,) .*$", "", text)
+
+
 def decide(request):
     """Return the text to say, or the name and arguments of a tool to call."""
     history = request.get("messages") or request.get("input") or request.get("contents") or []
@@ -38,7 +43,7 @@ def decide(request):
         return "Okay."
     # OpenClaw follows the prompt with context that quotes earlier chat.
     prompt = "\n".join(text for text in strings(recent) if "OPENCLAW_INTERNAL_CONTEXT" not in text)
-    prompt = re.sub(r"(?m)^(#\S+|-|Before that,) .*$", "", prompt)  # So does OpenMem.
+    prompt = unquoted(prompt)
     if "SLOWLY" in prompt:
         time.sleep(8)
     if said := re.search(r"SAY ([0-9a-f]+)", prompt):

@@ -8,6 +8,7 @@ import pytest
 
 from openmem.host_names import REDUCIBLE_HOSTS
 from tests.e2e.coding_agents import ClaudeCode, Codex, CopilotCli, GeminiCli, Opencode, Pi
+from tests.e2e.mock_servers import unquoted
 from tests.e2e.openclaw import OpenClaw
 from tests.e2e.programs import OPENCLAW_JSONL, OPENCLAW_LATEST
 from tests.e2e.sandbox import Sandbox, wait_for
@@ -144,12 +145,12 @@ def test_a_reduced_session_resumes_and_so_does_a_restored_one(machine, name):
     assert all(any(f'"{host.sessions[session]}"' in entry for entry in reduced) for session in ("reduced", "restored"))
 
     time.sleep(6)  # Claude Code mends a broken chain of records when they are only seconds apart.
-    seen = host.say("What is a litotes?", session="reduced")
+    seen = unquoted(host.say("What is a litotes?", session="reduced"))
     assert ("zeugma" in seen) == (name == "codex")  # Codex unpacks its own compressed file.
     box.openmem("sessions", "restore", host.sessions["restored"])
-    assert "What is a zeugma, in session restored?" in host.say("Go on.", session="restored")
+    assert "What is a zeugma, in session restored?" in unquoted(host.say("Go on.", session="restored"))
     box.openmem("sessions", "restore", host.sessions["reduced"])
-    seen = host.say("Go on.", session="reduced")
+    seen = unquoted(host.say("Go on.", session="reduced"))
     assert "litotes" in seen
     assert ("zeugma" in seen) == (name != "openclaw")  # OpenClaw starts a new branch in a stub.
 
