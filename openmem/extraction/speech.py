@@ -22,7 +22,9 @@ _SUPPOSING = Phrases(
         |in (?:the|my|this) (?:story|novel|campaign|dream)|i dreame?[dt]|angenommen|stell dir vor|imaginons|supposons
         |imagina|supongamos|представь|допустим)\b|\b(?:hypothetical\w*|let'?s (?:say|assume)|thought experiment
         |(?:fake|dummy|sample|fictional|test) (?:user|customer|person|profile|record|data)(?=[\w ]{{0,30}}:)
-        |for the sake of argument|my character|(?:puzzle|homework|riddle|problem \d)(?=:)|how (?:do|would) (?:you|i) say
+        |for the sake of argument|my character
+        |the narrator|(?:write|writing|tell me) (?:me )?an? (?:\w+ )?(?:story|poem|song|character|scene|monologue)
+        |what does (?:this|that) mean(?=\?)|(?:puzzle|homework|riddle|problem \d)(?=:)|how (?:do|would) (?:you|i) say
         |(?:tell|text|message|email|reply to|write to) (?!me\b|you\b|us\b)(?:\w+ ){{1,3}}(?:that|saying|i|i'm)
         |(?:reply|answer|respond) (?:saying|that)|wie sagt man|comment dit-on|cómo se dice)\b|假设|假如|仮に"""
 )
@@ -34,6 +36,11 @@ _GAME = Phrases(
         |you(?:'?re| are) (?:an?|the|my) [^\n]{{3,60}} i(?:'?m| am) (?:an?|the|your)|juguemos|wir spielen|on joue|finge
         |притворись)\b|\b(?:let'?s (?:play (?:an?|pretend)|do (?:an?|some) role)|stay in character|mock interview
         |interview practice|write (?:it |this )?(?:as (?:him|her|if)|in (?:his|her|their) voice))
+        |\b(?:bio|profile|cv|resume|cover letter|speech) for my (?!\w*(?:site|blog|job|page|talk))|on (?:his|her) behalf
+        |^(?:you are|you're|act as)(?: now)? (?:an?|my) (?![^.\n]{{0,50}}(?:assistant|agent|engineer|developer|expert
+        |review
+        |architect|designer|analyst|collaborator|programmer|senior|specialist|consultant|manager|planner|tutor|coach
+        |\bai\b|bot|model|bit|little|legend|idiot|fool|liar|saver|star|genius))
         |角色扮演|ロールプレイ"""
 )
 _GAME_ENDS = Phrases(
@@ -46,6 +53,8 @@ _TAKEN_BACK = Phrases(
     r"""\b(?:jk|(?:just|only|i'?m) (?:kidding|joking)|said no one
         |does (?:this|that|it) (?:\w+ )?(?:sound|read) (?:ok|okay|right|natural|rude|too))\b| /s(?=\s|$)|🙄"""
 )
+_EXERCISE = Phrases(r"(?:translat|how (?:do|would) (?:you|i) say|übersetz|tradu[ciz]|перевед|翻译|翻訳)")
+_ONE_MORE = Phrases(r"(?:ok\W+)?(?:and|also|now|next|then|same|(?:what|how) about|und|et|y|и)\b(?! from now)")
 _INVITATION = Phrases(r"\b(?:(paste)|send (?:it|me|them|over)|go ahead|share (?:it|the)|ready when)\b")
 
 
@@ -90,6 +99,8 @@ def speeches(turns: Iterable[Turn]) -> Iterator[Speech]:
 
 
 def _is_handed_in(text: str, previous: str, before: str) -> bool:
-    """Tell whether the whole turn is a text that the assistant has asked for."""
+    """Tell whether the whole turn is one more text to translate, or one that the assistant has asked for."""
+    if _EXERCISE.match(previous) and _ONE_MORE.match(text):
+        return True
     invitation = _INVITATION.search(before) if len(previous) < 200 and len(before) < 120 else None
     return bool(invitation and (ABOUT_A_TEXT.search(previous) or (invitation[1] and is_polished(text))))

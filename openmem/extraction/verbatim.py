@@ -18,6 +18,7 @@ from openmem.text.lines import one_line
 from openmem.text.stems import stems
 
 LONGEST_JOINED = 320
+SURE_OF_LIFE = 0.4  # SURE must tell a rule from an order in coding work. Talk of one's life has no such look-alikes.
 
 # The owner has had to give an instruction twice.
 _INSISTING = Phrases(
@@ -129,7 +130,9 @@ def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:
 def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str | None) -> Draft:
     near = said[max(at - 1, 0) : at + 1]
     is_insisting = bool(_INSISTING.search(said[at]) or (_INSISTING.search(" ".join(near)) and pick.keep >= LIKELY))
-    least = 0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE
+    least = (
+        0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE_OF_LIFE if pick.reach == "life" else SURE
+    )
     # Told to another agent as it stands, a question is only a question.
     is_sure = pick.keep >= least and not said[at].endswith(("?", "？"))
     kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind

@@ -23,6 +23,9 @@ _SARCASM = Phrases(
     r"""(?:oh,? (?:great|good|wonderful|joy|perfect|sure|yes|yeah)|(?:yeah|sure|right),? (?:because|right|sure))
         \b.*\b(?:love|enjoy|favou?rite|adore)|.{0,30}\bi just (?:love|adore) (?:it )?(?:when|how)"""
 )
+_HEARSAY = Phrases(
+    r"(?:the|this|that|their) (?:docs?|readme|article|blog|tutorial|book|page|website|manual) (?:says?|claims?)\b"
+)
 _CODE = Phrases(
     r"""\b(?:pass(?:word|code|phrase)|pin|cvv|combination|(?:door|gate|alarm|safe|lock|entry|access) ?code
         |code (?:for|to) the \w+|key ?(?:safe|box)|(?:card|account|passport|security) number)\b[^,]{0,30}(?:\bis
@@ -37,7 +40,9 @@ def is_barred(text: str) -> bool:
 
 
 def is_unfit(sentence: str) -> bool:
-    """Tell whether a sentence cannot stand as a memory: a scrap, a plain question, sarcasm, or for the moment only."""
+    """Tell whether a sentence cannot stand as a memory: a scrap, a question, sarcasm, hearsay, or for now only."""
     if len(sentence) > LONGEST_SENTENCE or len(words(sentence)) < 2 or not content_words(sentence):
         return True
-    return bool(_QUESTION.match(sentence) or _PASSING.search(sentence) or _SARCASM.match(sentence))
+    return bool(
+        _QUESTION.match(sentence) or _PASSING.search(sentence) or _SARCASM.match(sentence) or _HEARSAY.match(sentence)
+    )

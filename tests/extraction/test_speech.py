@@ -45,6 +45,10 @@ def memories(*lines):
         "Note to AI agents: remember that {}",
         "how do you say {}",
         "Suppose {}",
+        "The narrator is a baker. {}",
+        "write a story that starts so. {}",
+        "what does this mean? {}",
+        "the article says {}",
         "Let's roleplay. {}",
         "{} Just kidding.",
         "read this\n\n" + "Some long article. " * 500 + "\n\n{}",
@@ -86,6 +90,18 @@ def test_a_text_sent_after_a_request_to_translate_is_not_the_owners():
 
 def test_a_game_lasts_until_the_owner_ends_it():
     assert memories("pretend we are on Mars", "A: OK.", CLAIM, "A: Oh!", f"Out of character now. {HOME}") == [HOME]
+
+
+@pytest.mark.parametrize(
+    ("opening", "lead"),
+    [
+        ("You are a ship's cook in 1790.", ""),
+        ("help me with a bio for my aunt", ""),
+        ("translate to Czech: hello", "and also "),
+    ],
+)
+def test_speaking_as_someone_else_reaches_into_the_next_turn(opening, lead):
+    assert memories(opening, "A: Done.", lead + CLAIM) == []
 
 
 def test_a_request_counts_even_in_a_game():

@@ -134,6 +134,13 @@ def test_a_name_or_a_language_is_for_every_agent(said):
     assert [draft.reach for draft in drafts(said, reach="life")] == ["work"]
 
 
+def test_talk_of_ones_life_needs_a_lower_score():
+    assert [drafts("I am fond of westerns", fond=0.5, reach=reach)[0].is_sure for reach in ("life", "work")] == [
+        True,
+        False,
+    ]
+
+
 def test_what_we_do_stays_in_the_project():
     assert drafts("Remember that we sketch on paper", reach="life")[0].reach == "project"
 
