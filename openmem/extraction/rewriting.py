@@ -15,6 +15,9 @@ CONTEXT_CHARS = 240
 SHORT_NOTE = 6  # Of a note with so few content words, a rewrite must keep every telling one.
 LEAST_KEPT = 0.6  # The share of the note's words that any rewrite must keep,
 LEAST_GROUNDED = 0.75  # and of its own that must come from the note or its context.
+MOST_ADDED = 4  # Content words that the note lacks.
+
+_POINTER = re.compile(r"(?i)\b(?:it|they|them|this|that|these|those|he|she)\b|[它这這那]")
 
 
 class Rewriter:
@@ -26,7 +29,8 @@ class Rewriter:
 
     def rewrite(self, note: str, context: str = "") -> str:
         """Return the note reworded, or as it is if the rewrite is unfaithful. `context` is what was said before it."""
-        context = one_line(context[-CONTEXT_CHARS:])
+        # A small model mixes the context into the note, so it gets one only when there is a pronoun to resolve.
+        context = one_line(context[-CONTEXT_CHARS:]) if _POINTER.search(note) else ""
         question = json.dumps({"context": context, "note": note}, ensure_ascii=False)
         written = self._ask(prompts.REWRITE.instructions, question, prompts.REWRITE.schema).get("memory")
         if not isinstance(written, str):
@@ -42,6 +46,7 @@ def is_faithful(rewrite: str, note: str, context: str = "") -> bool:
     return (
         share_in(note, rewrite) >= LEAST_KEPT
         and (len(said) > SHORT_NOTE or not telling or share_in(telling, rewrite) == 1)
+        and (1 - share_in(rewrite, note)) * len(set(content_words(rewrite))) <= MOST_ADDED
         and share_in(rewrite, source) >= LEAST_GROUNDED
         and not (invented(rewrite, source) or invented(note, rewrite))
         and denies(rewrite) == denies(note)

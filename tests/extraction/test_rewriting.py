@@ -19,6 +19,11 @@ def test_a_faithful_rewrite_is_taken(note, answer, context):
     assert rewritten(note, answer, context) == answer
 
 
+def test_the_context_is_not_mixed_into_the_note():
+    context = "We could append a linker flag for the nightly Fedora build."
+    assert rewritten("test it on tern", f"{context} Test it on tern.", context) == "test it on tern"
+
+
 @pytest.mark.parametrize(
     ("note", "answer"),
     [
