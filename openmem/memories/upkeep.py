@@ -46,11 +46,6 @@ def stale(store: Store, now: int) -> set[Memory]:
     return {memory for memory in events + minor if not _may_lie_ahead(memory.content, now)}
 
 
-def fade(store: Store, now: int) -> None:
-    for memory in stale(store, now):
-        store.memories.update(memory, faded=True)
-
-
 def _may_lie_ahead(content: str, now: int) -> bool:
     recently = time.strftime("%Y-%m", time.localtime(now - EVENT_DAYS * DAY))
     dates = re.finditer(r"\b(20\d\d)(-\d\d)?\b", content)
