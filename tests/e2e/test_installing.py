@@ -35,7 +35,7 @@ def clone(tmp_path):
 
 
 def assert_it_works(home, *openmem):
-    assert "#1" in sh(*openmem, "compress", "--demo").stdout
+    assert "port 8443" in sh(*openmem, "compress", "--demo").stdout
     write("claude-code", home, ["Remember that we indent with tabs."], folder=home)
     sh(*openmem, "setup", "--yes", "--only", "claude-code")
     assert "openmem" in (home / ".claude/settings.json").read_text()
