@@ -10,9 +10,9 @@ Kind = Literal["rule", "fact", "decision", "lesson"]
 Reach = Literal["project", "work", "life"]
 
 # Thresholds on `Pick.keep`, chosen by cross-validation (references/models.md).
-SURE = 0.76  # Worth injecting.
-LIKELY = 0.12  # Worth keeping as a suggestion.
-FLAGGED = 0.15  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
+SURE = 0.78  # Worth injecting.
+LIKELY = 0.1  # Worth keeping as a suggestion.
+FLAGGED = 0.12  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
 WIDER = 0.7  # In doubt, a memory stays in the project where it was said.
 
 GRADES = ("nothing", "acceptable", "sure")
@@ -35,7 +35,7 @@ class Prompt(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """`keep` runs from 0 to 1: the chance that the sentence is surely worth keeping, and part of that it may be."""
+    """`keep` runs from 0 to 1: the chance of a sure memory, plus two thirds of that of an acceptable one."""
 
     keep: float
     kind: Kind
