@@ -33,7 +33,7 @@ def commands(group=openmem, parent=None):
 
 
 def command_help():
-    shared = re.compile(r"^  --(db PATH|json|help) .*\n?", re.MULTILINE)
+    shared = re.compile(r"^  (--db PATH|--json|(-h, )?--help) .*\n?", re.MULTILINE)
     return "".join(
         f"\n### {context.command_path}\n\n```text\n"
         f"{shared.sub('', command.get_help(context)).rstrip().removesuffix('Options:').rstrip()}\n```\n"

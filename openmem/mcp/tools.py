@@ -52,11 +52,12 @@ class Filtered(Tool, kw_only=True):
 
 
 class Add(Tool, kw_only=True):
-    """Store one thing that the user said and a new session would need: a standing rule or preference (also when it
-    comes as a correction or a complaint), a decision with its reason, or a lasting fact about them or their systems.
-    Write one sentence that stands alone, in their language and close to their words, with names and absolute dates.
-    Do not store the task in hand or the details of a feature being built, anything in the code, your own findings,
-    pasted text, secrets, or what OpenMem told you. Most messages hold nothing to store."""
+    """Store one thing that the user said and a new session would need. That is: a rule or preference (users seldom
+    say "always": a correction, a complaint or an order that would hold next time too is one); a choice of design, tool,
+    naming or scope that they made or accepted and later work must respect, with its reason; or a lasting fact about
+    them or their systems. Write one sentence that stands alone, in their language and with their key words, names and
+    absolute dates. Do not store the steps of the task in hand, small edits, bug reports, your own findings, pasted
+    text, secrets, or what OpenMem told you."""
 
     name = "memory_add"
     effect = "adds"
