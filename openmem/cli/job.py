@@ -90,10 +90,10 @@ def _demo(as_json: bool) -> int:
     _print_summary(demo.report)
     say("\nThe memories", bold=True)
     print_memories([memory for memory in demo.memories if memory.is_live])
-    say("\nA correction replaced its predecessor, which stays as history", bold=True)
-    for outcome in demo.report.outcomes:
-        for old in outcome.replaced:
-            click.echo(f"was {memory_row(old)}\nnow {memory_row(outcome.memory)}")
+    by_id = {memory.id: memory for memory in demo.memories}
+    for old in (memory for memory in demo.memories if memory.superseded_by not in (None, memory.id)):
+        say("\nA correction replaced its predecessor, which stays as history", bold=True)
+        click.echo(f"was {memory_row(old)}\nnow {memory_row(by_id[old.superseded_by or 0])}")
     say("\nOPENMEM.md, as an agent gets it at session start", bold=True)
     say(demo.context)
     return 0

@@ -36,4 +36,5 @@ def health() -> Iterator[str]:
     """Send the frame at once. The doctor has its own connection, so the other views need not wait for it."""
     from openmem.install.doctor import Doctor
 
-    return stream_template("health.html", findings=Doctor(load_settings(db=site.memory.settings.db)).examine())
+    doctor = Doctor(load_settings(db=site.memory.settings.db), quick=True)
+    return stream_template("health.html", findings=doctor.examine())
