@@ -47,7 +47,7 @@ def test_openmem_md_is_shown_word_for_word(page, memory, ids, project):
 
 
 def test_health_shows_every_finding_of_the_doctor(page, memory):
-    findings = list(Doctor(memory.settings).examine())
+    findings = list(Doctor(memory.settings, quick=True).examine())
     shown = "".join(page.words("/health").split())
 
     assert all("".join(finding.text.replace("`", "").split()) in shown for finding in findings)
