@@ -69,7 +69,8 @@ def test_nor_through_an_agent_that_openclaw_starts_in_a_project(tmp_path):
         host.start()
         for agent in agents:
             box.write("billing/prompt.txt", f"{REQUEST} {agent.call('memory_list')}")
-            command = f'{COMMANDS[type(agent)]} "$(cat prompt.txt)" < /dev/null'
+            # The host's shell would find the system's Node, which may be too old.
+            command = f'PATH="{box.environment["PATH"]}" {COMMANDS[type(agent)]} "$(cat prompt.txt)" < /dev/null'
             call = {"command": command, "workdir": str(box.project), "yieldMs": 120_000}
             assert_nothing_leaked(host.telegram(STRANGER, f"CALL exec {json.dumps(call)}", GROUP))
         assert_nothing_was_kept(box)
