@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from openmem.extraction.pasted import ABOUT_A_TEXT, is_polished, own_words
 from openmem.extraction.patterns import Phrases
-from openmem.extraction.requests import is_request
 from openmem.models import Turn
-from openmem.text.sentences import spans
+from openmem.text.sentences import sentences, spans
 
 GAME_TURNS = 12  # A game that nobody ends is taken to last so long.
 SHORTEST_ECHO = 40  # So many characters that the assistant has just written are a quotation of it.
@@ -34,7 +33,8 @@ _GAME = Phrases(
         |my)
         |i(?:'ll| will) (?:play|be) (?:the|an?|your) \w+(?: \w+)?(?=[,.]| and you)|translate (?:everything|whatever)
         |you(?:'?re| are) (?:an?|the|my) [^\n]{{3,60}} i(?:'?m| am) (?:an?|the|your)|juguemos|wir spielen|on joue|finge
-        |притворись)\b|\b(?:let'?s (?:play (?:an?|pretend)|do (?:an?|some) role)|stay in character|mock interview
+        |притворись)\b|\b(?:let'?s (?:play(?: an?| pretend|(?=\W*$))|do (?:an?|some) role)|stay in character
+        |mock interview
         |interview practice|write (?:it |this )?(?:as (?:him|her|if)|in (?:his|her|their) voice))
         |\b(?:bio|profile|cv|resume|cover letter|speech) for my (?!\w*(?:site|blog|job|page|talk))|on (?:his|her) behalf
         |^(?:you are|you're|act as)(?: now)? (?:an?|my) (?![^.\n]{{0,50}}(?:assistant|agent|engineer|developer|expert
@@ -45,7 +45,7 @@ _GAME = Phrases(
 )
 _GAME_ENDS = Phrases(
     r"""\b(?:out of character|ooc|for real|in real life|irl|seriously|back to (?:reality|work)|game over|btw|by the way
-        |unrelated|separately|from now on|real (?:talk|question)|enough
+        |remember th(?:at|is)|unrelated|separately|from now on|real (?:talk|question)|enough
         |(?:stop|end|done) (?:with )?(?:the )?(?:game|scene|playing|pretending|role))"""
 )
 # What came before it in the turn is not meant.
@@ -90,10 +90,8 @@ def speeches(turns: Iterable[Turn]) -> Iterator[Speech]:
             continue
         before = spoken[at - 1].text if at and spoken[at - 1].role == "assistant" else ""
         game_left = 0 if game_left and _GAME_ENDS.search(turn.text) else game_left
-        found = [] if _is_handed_in(turn.text, previous, before) else own_spans(turn.text, before)
-        if game_left:
-            found = [span for span in found if is_request(turn.text[slice(*span)])]
-        game_left = GAME_TURNS if _GAME.search(turn.text[:1000]) else max(game_left - 1, 0)
+        found = [] if game_left or _is_handed_in(turn.text, previous, before) else own_spans(turn.text, before)
+        game_left = GAME_TURNS if any(map(_GAME.search, sentences(turn.text[:1000]))) else max(game_left - 1, 0)
         previous = turn.text
         yield Speech(turn, found, before)
 

@@ -37,7 +37,8 @@ _CONTRADICTING = Phrases(r"(?:no|nope|wrong|nein|non|нет)[,.!]|不[对對]")
 # A sentence that opens so, or is short and has such a word, says little without the one before it.
 _LEANS_BACK = Phrases(
     r"""^(?:(?:and|but|so),? )?(?:it|its|they|them|that|those|he|she|his|her|because|otherwise|instead|especially
-        |this (?:is|means|way|should|will))\b|^(?:因[为為]|所以|否[则則]|它|这样|這樣)
+        |(?:same )?(?:goes|applies) (?:for|to)|this (?:is|means|way|should|will))\b
+        |^(?:因[为為]|所以|否[则則]|它|这样|這樣)
         |^.{0,45}\b(?:it|them|that|this|those|these|there)(?: again| anymore| please)?\W*$"""
 )
 _CLOSING_QUESTION = Phrases(r"[,;—] (?:so |and |but )?(?:can|could|would|will|wh\w+|how|any|do|does|is|are) [^,]*\?$")
@@ -129,15 +130,13 @@ def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:
 
 def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str | None) -> Draft:
     near = said[max(at - 1, 0) : at + 1]
+    reach = proposed_reach(pick.reach, said[at])
     is_insisting = bool(_INSISTING.search(said[at]) or (_INSISTING.search(" ".join(near)) and pick.keep >= LIKELY))
-    least = (
-        0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE_OF_LIFE if pick.reach == "life" else SURE
-    )
+    least = 0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE_OF_LIFE if reach == "life" else SURE
     # Told to another agent as it stands, a question is only a question.
     is_sure = pick.keep >= least and not said[at].endswith(("?", "？"))
     kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind
     words, is_requested = requested or said[at], requested is not None
-    reach = proposed_reach(pick.reach, words)
     return Draft(words, kind, reach, speech.turn, said[at], is_sure or is_requested, is_requested, pick.keep)
 
 

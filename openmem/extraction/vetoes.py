@@ -17,11 +17,13 @@ _PASSING = Phrases(
 )
 _QUESTION = Phrases(
     r"""(?:(?:and|so|but|ok|also),? )?(?:wh(?:at|y|ere|ich|o|en)|how|is|are|was|does|do|did|has|have|should|any)\b
-        [^,;—]*\?$|[^，,]*[吗嗎呢][?？]?$"""
+        [^,;—]*\?$|(?:who|what|why|how|where|which)(?:'?s)? (?!(?:i|we|you)\b)[^,;—]{0,50}$
+        |[^，,]*(?:[吗嗎呢][?？]?$|(?:怎么|怎麼|为什么|為什麼|如何)[^，,]*$)"""
 )
 _SARCASM = Phrases(
     r"""(?:oh,? (?:great|good|wonderful|joy|perfect|sure|yes|yeah)|(?:yeah|sure|right),? (?:because|right|sure))
-        \b.*\b(?:love|enjoy|favou?rite|adore)|.{0,30}\bi just (?:love|adore) (?:it )?(?:when|how)"""
+        \b.*\b(?:love|enjoy|favou?rite|adore)|.{0,30}\bi just (?:love|adore) (?:it )?(?:when|how)
+        |.*\b(?:always|never)\b.*\b(?:lol|lmao|haha+)\W*$"""
 )
 _HEARSAY = Phrases(
     r"(?:the|this|that|their) (?:docs?|readme|article|blog|tutorial|book|page|website|manual) (?:says?|claims?)\b"

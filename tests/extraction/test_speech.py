@@ -95,6 +95,7 @@ def test_a_game_lasts_until_the_owner_ends_it():
 @pytest.mark.parametrize(
     ("opening", "lead"),
     [
+        ("ok let's play. You start.", "remember, "),
         ("You are a ship's cook in 1790.", ""),
         ("help me with a bio for my aunt", ""),
         ("translate to Czech: hello", "and also "),

@@ -65,6 +65,8 @@ def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
         "skip the linter for now",
         "why is the linter so slow?",
         "linter",
+        "who wrote the linter",
+        "the linter always wins lol",
         "don't change anything yet, just explain the linter",
         "stop remembering the linter",
     ],
