@@ -41,11 +41,11 @@ class Changes:
         """Return the change, if there is one and it may be made. This runs models, and writes nothing."""
         memory, turn = bearing.memory, bearing.turn
         is_slip = self._takes_back(bearing)
-        judgement = REPLACED if is_slip else vetoed(judgement, pair.later)
-        if judgement.outdated < DOUBTFUL:
+        if judgement.outdated < DOUBTFUL and not is_slip:
             return None
         session = self.store.sessions.get(turn.session)
         words = pair.later if is_slip else _trimmed(pair, judgement)
+        judgement = REPLACED if is_slip else vetoed(judgement, words)
         said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)
         later = successor_of(memory, said)._replace(heard_by=Agent(session.project))
         if memory.reach == "project":

@@ -20,7 +20,9 @@ REMEMBERED = 4_096
 
 _NUMBER = r"\d+(?:[.,:/-]\d+)*"
 _ONE_OF_MANY = r"(?i)\b(?:supports?|also|too|another|accepts?|allows?|spent|paid|bought)\b|[也还]"
-_PASSING = r"(?i)\b(?:this (?:time|once)|just (?:for )?(?:today|once)|for today|temporarily)\b|这次|暂时"
+_NO_CHANGE = r"""(?ix)\b(?:this\ (?:time|once)|(?:just|only|for)\ (?:for\ )?(?:today|tonight|once|this\ (?:week|one))
+    |temporar\w+|as\ an\ exception|also|as\ well|in\ addition|an?\ (?:second|third|extra)|too(?=[.,!]|$)
+    |might|maybe|perhaps|considering|thinking\ (?:about|of)|should\ (?:we|i)|what\ if)\b|这次|暂时|也许|要不要"""
 # What a fingerprint drops, though it carries meaning.
 _SIGN = r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)"
 _IS = r"(?i)\b(?:am|is|are)\b|['’]m\b"
@@ -70,9 +72,9 @@ def compare(earlier: str, later: str) -> Judgement:
 
 
 def vetoed(judgement: Judgement, later: str) -> Judgement:
-    """Words about this one time can at most raise a doubt."""
-    is_passing = judgement.outdated > IN_DOUBT.outdated and re.search(_PASSING, without_past(later))
-    return IN_DOUBT if is_passing else judgement
+    """Words about one time, an addition or a mere idea can at most raise a doubt."""
+    is_vetoed = judgement.outdated > IN_DOUBT.outdated and re.search(_NO_CHANGE, without_past(later))
+    return IN_DOUBT if is_vetoed else judgement
 
 
 @cache

@@ -155,8 +155,11 @@ def test_an_ending_only_retires_and_keeps_its_words(mem, home, judge):
     assert [(m.is_live, m.doubt) for m in mem.matching()] == [(False, "forget what i said about the grocery budget")]
 
 
-@pytest.mark.parametrize(("fields", "words"), [({"importance": 0.95}, RAISED), ({}, f"{RAISED} just this once")])
-def test_a_pinned_memory_or_a_one_off_only_raises_a_doubt(mem, home, judge, fields, words):
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({"importance": 0.95}, RAISED), ({}, f"{RAISED} just this once"), ({}, f"maybe {RAISED}"), ({}, f"{RAISED} too")],
+)
+def test_a_pinned_memory_a_one_off_an_idea_or_an_addition_only_raises_a_doubt(mem, home, judge, fields, words):
     know(mem, **fields)
     write("openclaw", home, [words])
 
