@@ -32,9 +32,6 @@ _CUE = re.compile(
     |sold|cancell?ed|forget|scratch|off|over|rid|jetzt|mehr|statt|maintenant|désormais|ahora|ya|agora|теперь|больше)\b
     |改|换|不再|不用|现在|以后|搬|忘|やめ|変|もう|이제"""
 )
-_DENIAL = re.compile(
-    r"(?i)\W*(?:(?:no|nope|nah|nein|non|нет)(?=[,.!]|\W+\d)|not (?:any ?more|now|since)|wrong\b|不是|不对)"
-)
 _RETRACTION = re.compile(
     r"""(?ix)\W*(?:(?:no|nope|oh|oops|wait|sorry|actually|ah|my\ bad|hm+)\W+){0,3}
     (?:i\ (?:meant|misspoke|mistyped)|correction|typo|that\ should\ (?:be|have\ been)|ich\ meinte|je\ voulais\ dire
@@ -43,14 +40,13 @@ _RETRACTION = re.compile(
 
 
 class Bearing(NamedTuple):
-    """`passage` is the owner's own words in `turn`, and `before` what they deny, if anything."""
+    """`passage` is the owner's own words in `turn`."""
 
     strength: float
     is_near: bool  # In words or meaning, and not just by following it with words of change.
     memory: Memory
     turn: Turn
     passage: str
-    before: str
 
 
 class Shelf:
@@ -81,8 +77,6 @@ class Shelf:
             found: dict[int, Bearing] = {}
             earlier = bisect_right(self.memories, turn.said_at, key=_last_affirmed)
             for passage in _passages(speech) if earlier else ():
-                # After a line that merely repeats a memory, the judge takes even "thanks" for its end.
-                before = speech.before if _DENIAL.match(passage) else ""
                 cue = RETRACTION_BONUS if is_retraction(passage) else CUE_BONUS if _CUE.search(passage) else 0
                 # "Sorry, I meant pears" has nothing in common with what it corrects, but follows it.
                 overlap = dict.fromkeys([*cosines, *(range(earlier)[-LATEST:] if cue else ())], 0.0)
@@ -93,7 +87,7 @@ class Shelf:
                     nearness = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0)
                     if place < earlier and (place not in found or nearness + cue > found[place].strength):
                         memory, is_near = self.memories[place], nearness >= (NEAR if cosines else NEAR_IN_WORDS)
-                        found[place] = Bearing(nearness + cue, is_near, memory, turn, passage, before)
+                        found[place] = Bearing(nearness + cue, is_near, memory, turn, passage)
             yield list(found.values())
 
     def _cosines(self, turns: Sequence[Turn]) -> list[dict[int, float]]:

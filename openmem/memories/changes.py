@@ -123,7 +123,7 @@ class Changes:
             return Place(memory.project if memory.project == session.project else None, is_life=True)
         if memory.project:
             return Place(memory.project)
-        picks = [] if is_slip else self._picker.score([Prompt(pair.later, spans(pair.later), pair.before)])[0]
+        picks = [] if is_slip else self._picker.score([Prompt(pair.later, spans(pair.later))])[0]
         narrower = [pick.reach for pick in picks if pick.reach != "work"]
         return place_of(session.project, allowed_reach(narrower[0] if narrower else "work", pair.later))
 

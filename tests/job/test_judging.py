@@ -83,7 +83,7 @@ def test_a_slip_in_the_previous_turn_is_corrected_whatever_the_judge_thinks(mem,
     assert (BUDGET not in live(mem)) == is_replaced
 
 
-@pytest.mark.parametrize("reply", ["Thanks.", "No worries, peanuts are cheap", "From now on, give times in 24 hours."])
+@pytest.mark.parametrize("reply", ["Thanks.", "No, thanks.", "From now on, give times in 24 hours."])
 def test_a_reply_to_a_line_that_repeats_a_memory_does_not_end_it(mem, home, reply):
     allergy = know(mem, "I'm allergic to peanuts.")
     write("openclaw", home, ["book a table", ("assistant", "Booked, with a note about the allergy."), reply])
