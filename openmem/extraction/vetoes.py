@@ -31,7 +31,8 @@ _HEARSAY = Phrases(
 _CODE = Phrases(
     r"""\b(?:pass(?:word|code|phrase)|pin|cvv|combination|(?:door|gate|alarm|safe|lock|entry|access) ?code
         |code (?:for|to) the \w+|key ?(?:safe|box)|(?:card|account|passport|security) number)\b[^,]{0,30}(?:\bis
-        |:) \S*\d"""
+        |:) \S*\d
+        |(?:密[码碼]|口令|パスワード|비밀번호)[是为は는 :：]{0,3}[!-~]{6}"""
 )
 _OPTING_OUT = Phrases(r"^(?:please |and )?(?:stop|quit|don'?t|do not|never) (?:remember|memori[sz])|\boff the record\b")
 

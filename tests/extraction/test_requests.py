@@ -52,6 +52,7 @@ def test_a_request_covers_the_list_under_it():
         "remember to push when you are done",
         "don't forget the tests",
         "Remember that invoices go to my new account. Thanks, Pat",
+        "记住：密码 abc-defg-0000",
         "stop remembering this repo",
         "Remember that my door code is 4417",
         "Remember that the token is [REDACTED]",
