@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from openmem.extraction.reach import allowed_reach
+from openmem.extraction.vetoes import is_barred
 from openmem.inference.judge import DOUBTFUL, SURE, Judgement, Pair
 from openmem.inference.picker import Picker, Prompt
 from openmem.memories.bearing import Bearing, is_retraction
@@ -12,7 +13,7 @@ from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
 from openmem.memories.walls import CERTAIN, JUDGED, effect_on, is_within
 from openmem.memories.writer import Writer
-from openmem.models import FORGOTTEN, Evidence, Memory, Outcome, Session
+from openmem.models import Evidence, Memory, Outcome, Session
 from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
@@ -51,7 +52,7 @@ class Changes:
         if memory.reach == "project":
             later = later._replace(folder=session.folder)
         effect = effect_on(memory, later.as_memory(), judgement.outdated)
-        if not effect or FORGOTTEN in words or are_same(memory.content, words):
+        if not effect or is_barred(words) or are_same(memory.content, words):
             return None
         # Words that change one thing sound like a change to any other, so one weak sign is the most that may stand.
         if (effect == "doubts") + (not bearing.is_near) + self._has_replaced(turn.id) > 1:

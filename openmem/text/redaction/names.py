@@ -8,6 +8,7 @@ from openmem.text.redaction.values import (
     Span,
     compiled,
     is_invented,
+    is_like_a_password,
     is_literal,
     is_opaque,
     is_ordinary,
@@ -193,7 +194,7 @@ def _is_argument(name: Name, _: str, value: Value) -> bool:
     if name.kind == "short":
         return is_invented(text) and (name.written != "pass" or "user" in name.before[-40:].lower())
     is_single = value.is_quoted and " " not in text and not is_ordinary(text)
-    return is_invented(text) or is_single or (text.isdigit() and len(text) >= 6)
+    return is_like_a_password(text) or is_single or (text.isdigit() and len(text) >= 6)
 
 
 def _is_plain_password(value: Value) -> bool:
@@ -233,7 +234,7 @@ def _is_said(name: Name, between: str, verb: str, value: Value) -> bool:
         least = 16 if name.is_vague or not verb else 12 if between else 8
         is_commit = len(text) == 40 and not verb
         return len(text) >= least and is_invented(text) and not is_commit and not (name.is_vague and between)
-    if is_invented(text) or (is_opaque(text) and not between and verb.strip() != "to"):
+    if is_like_a_password(text) or (is_opaque(text) and not between and verb.strip() != "to"):
         return name.written != "pass" or not between
     is_changed = not between and compiled(r"(?i)\b(?:chang|set|reset|updat)").search(name.before[-40:])
     is_verb = bool(is_changed if verb.strip() == "to" else verb) and verb.strip() != "are"

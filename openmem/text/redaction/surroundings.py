@@ -29,6 +29,8 @@ _PIN = r"""(?ix)(?:\b(?-i:PIN)|(?:(?<=my\ )|(?<=card\ |bank\ )|(?<=sim\ )|(?<=ph
     |(?:door|alarm|gate|lock|box|safe|entry|garage|access)\ co(?:de|mbination|mbo)|passcode|\bcv[vc]2?|暗証番号)
     (?:\ (?:for|of|to|on)(?:\ [a-z]{1,20}){1,4}?)?(?:\ \([^()\n]{1,40}\))?
     (?:\ (?:is|ist|est|es)|は)?[\s:="']{0,4}(?P<secret>\d\d(?:-\d\d){2,3}|\d{3,8})(?!\d|\.\d)"""
+_ONE_TIME = r"""(?ix)(?:\w{3,14}[ -](?:pass)?code|\botp|验证码|認証コード|인증번호)(?:\ [^\W\d]{1,12}){0,5}?
+    [\s:：="'是为は는]{1,4}(?P<secret>\d{3}[ -]\d{3}|\d{4,8})(?!\d|\.\d)"""
 _ARGUMENT = r"""(?P<quote>["'])?(?P<secret>(?(quote)[^\n"']|[^\s"'`])+)"""
 _LOGIN_FLAG = r"""(?<!\S)(?:-u ?|--user[ =])["']?[\w.@-]{0,80}+:(?![\d/]{1,9}(?!\S))(?P<secret>[^\s"']+)"""
 _KEY_AS_USER = r"""(?<!\S)(?:-u ?|--user[ =])["']?(?P<secret>[\w.-]{8,200}+):(?![^\s"'])"""
@@ -70,6 +72,7 @@ def _is_unusual(value: str) -> bool:
 
 
 _LOCKS = ("door", "alarm", "gate", "lock", "box", "safe", "entry", "garage", "access")
+_SENT = ("time", "verification", "2fa", "mfa", "sms", "security", "authenticator", "authentication")
 # Each of these patterns starts at its cue.
 AT_CUE = _by_cue([
     ("-----begin|---- begin|putty-user", [(_KEY_BLOCK, bool)]),
@@ -87,6 +90,7 @@ AT_CUE = _by_cue([
     ("echo ", [(_PIPED, is_literal), (_CHPASSWD, is_literal)]),
     ("auth", [(_PAIR, is_literal)]),
     ("|".join(["pin|passcode|cvv|cvc|暗証番号", *(f"{lock} co" for lock in _LOCKS)]), [(_PIN, bool)]),
+    ("|".join(["otp|验证码|認証コード|인증번호", *(f"{kind} code" for kind in _SENT)]), [(_ONE_TIME, bool)]),
     ("-u|--user", [(_LOGIN_FLAG, is_opaque), (_KEY_AS_USER, is_opaque), (_USER_FIRST, is_invented)]),
     ("-u", [(_SAMBA_FLAG, is_literal)]),
     ("http -a |xh -a ", [(r"\w+ -a \S{1,80}?:" + _ARGUMENT, is_literal)]),

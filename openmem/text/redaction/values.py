@@ -59,6 +59,14 @@ def is_invented(value: str) -> bool:
     return is_opaque(value) and " " not in value and not is_worded(value) and not compiled(_TECHNICAL).match(value[:80])
 
 
+def is_like_a_password(value: str) -> bool:
+    """Invented, or words and a number joined as in "brisk-heron-42"."""
+    is_joined = len(value) >= 8 and compiled(r"(?=.*\d\d)(?=.*[A-Za-z]{3})[^\W_]+(?:[-_][^\W_]+)+").fullmatch(
+        value[:80]
+    )
+    return is_invented(value) or bool(is_joined and is_literal(value) and not compiled(_TECHNICAL).match(value[:80]))
+
+
 def is_phrase(value: str) -> bool:
     """As "correct horse battery staple", unlike "checked on every login"."""
     words = value.split()
