@@ -31,6 +31,7 @@ class Dialogue(NamedTuple):
     turns: list[Turn]
     earlier: Sequence[Turn] = ()
     known: Sequence[Memory] = ()
+    is_chat: bool = False  # With an assistant, rather than a coding agent.
 
 
 class Draft(NamedTuple):

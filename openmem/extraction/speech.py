@@ -33,7 +33,7 @@ _GAME = Phrases(
         |my)
         |i(?:'ll| will) (?:play|be) (?:the|an?|your) \w+(?: \w+)?(?=[,.]| and you)|translate (?:everything|whatever)
         |you(?:'?re| are) (?:an?|the|my) [^\n]{{3,60}} i(?:'?m| am) (?:an?|the|your)|juguemos|wir spielen|on joue|finge
-        |притворись)\b|\b(?:let'?s (?:play(?: an?| pretend|(?=\W*$))|do (?:an?|some) role)|stay in character
+        |притворись)\b|\b(?:let'?s (?:play(?: an?| pretend|(?=\W*$|[,:]))|do (?:an?|some) role)|stay in character
         |mock interview
         |interview practice|write (?:it |this )?(?:as (?:him|her|if)|in (?:his|her|their) voice))
         |\b(?:bio|profile|cv|resume|cover letter|speech) for my (?!\w*(?:site|blog|job|page|talk))|on (?:his|her) behalf

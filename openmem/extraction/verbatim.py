@@ -18,6 +18,7 @@ from openmem.text.lines import one_line
 from openmem.text.stems import stems
 
 LONGEST_JOINED = 320
+SURE_IN_CHAT = 0.6
 SURE_OF_LIFE = 0.4  # SURE must tell a rule from an order in coding work. Talk of one's life has no such look-alikes.
 
 # The owner has had to give an instruction twice.
@@ -64,6 +65,8 @@ class Verbatim:
             if any(_may_be_kept(speech.turn.text[start:end]) for start, end in speech.spans):
                 to_score.append(speech)
         picks = self.scorer.score([Prompt(each.turn.text, each.spans, each.before) for each in to_score])
+        if dialogue.is_chat:  # It has no project, so a good pick that is not about work is about the owner's life.
+            picks = [list(map(_in_chat, row)) for row in picks]
         drafts += [draft for pair in zip(to_score, picks, strict=True) for draft in _drafts(*pair, least)]
         return sorted((draft for draft in drafts if not is_barred(draft.content)), key=lambda draft: draft.turn.id)
 
@@ -92,6 +95,10 @@ def _choice(speech: Speech) -> Draft | None:
 
 def _may_be_kept(sentence: str) -> bool:
     return not is_unfit(sentence) or requested_in(sentence) is not None
+
+
+def _in_chat(pick: Pick) -> Pick:
+    return pick._replace(reach="life") if pick.reach == "project" and pick.keep >= SURE_IN_CHAT else pick
 
 
 def _without_question(text: str, span: Span) -> Span:

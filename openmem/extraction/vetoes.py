@@ -7,7 +7,8 @@ from openmem.text.words import content_words, words
 LONGEST_SENTENCE = 500
 
 _PASSING = Phrases(
-    r"""\b(?:for (?:now|today|tonight|the moment)|(?:just )?this (?:once|time)|(?:today|tonight) only|temporarily
+    r"""\b(?:for (?:now|today|tonight|the moment)|(?:just )?this (?:once|time)|(?:today|tonight) only
+        |for me (?:today|tonight)|temporarily
         |(?:for|in) this (?:one|task|pr|commit|change|run|session|chat|refactor)|(?:until|till) (?:i say|i'?m back)
         |(?<!ever )(?:don'?t|do not) (?:ask|stop|change|edit|modify|implement|write|do) (?:me )?(?:any
         |until)\w*(?: \w+)?
@@ -18,6 +19,7 @@ _PASSING = Phrases(
 _QUESTION = Phrases(
     r"""(?:(?:and|so|but|ok|also),? )?(?:wh(?:at|y|ere|ich|o|en)|how|is|are|was|does|do|did|has|have|should|any)\b
         [^,;—]*\?$|(?:who|what|why|how|where|which)(?:'?s)? (?!(?:i|we|you)\b)[^,;—]{0,50}$
+        |(?:is|are|was|should) (?:it|there|this|that|i|we|you)\b[^,;—]*$
         |[^，,]*(?:[吗嗎呢][?？]?$|(?:怎么|怎麼|为什么|為什麼|如何)[^，,]*$)"""
 )
 _SARCASM = Phrases(

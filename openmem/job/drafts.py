@@ -13,7 +13,7 @@ from openmem.memories.reconciling import Statement
 from openmem.memories.validation import valid_content
 from openmem.memories.writer import EXTRACTED
 from openmem.models import CLOCK_SKEW, FORGOTTEN, MAX_MEMORY_CHARS, PINNED, SPOKEN, Evidence, Memory, Outcome, Session
-from openmem.scope import Agent, Filter, place_of
+from openmem.scope import Agent, Filter, is_chat, place_of
 from openmem.storage.store import Store
 
 OWN_WORDS = ("builtin", "heuristic")  # The extractors that a model may improve on.
@@ -22,7 +22,8 @@ OWN_WORDS = ("builtin", "heuristic")  # The extractors that a model may improve 
 def dialogue_of(store: Store, session: int, first_turn: int, last_turn: int) -> Dialogue:
     turns = store.turns.to_extract(session, first_turn, last_turn)
     earlier = [turn for turn in store.turns.before(session, first_turn, 4 * GAME_TURNS) if turn.role in SPOKEN]
-    return Dialogue([turn for turn in turns if not store.stretches.is_template(turn)], earlier)
+    typed = [turn for turn in turns if not store.stretches.is_template(turn)]
+    return Dialogue(typed, earlier, is_chat=is_chat(store.sessions.get(session).project))
 
 
 def statement_of(draft: Draft, session: Session, extractor: str) -> Statement:

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from openmem.extraction.base import capped
 from openmem.extraction.flagging import is_flagged
-from openmem.extraction.verbatim import verbatim
+from openmem.extraction.verbatim import Verbatim, verbatim
 from openmem.inference.picker import LIKELY, SURE
-from tests.extraction.talk import drafts, memories, stretch
+from tests.extraction.talk import Scripted, drafts, memories, stretch
 
 OPTIONS = "A: Two ways:\n\n1. **A queue table** in Postgres\n2. Redis streams\n\nWhich?"
 LETTERS = "A: **Option A:** poll every minute\n**Option B:** use webhooks"
@@ -66,6 +66,9 @@ def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
         "why is the linter so slow?",
         "linter",
         "who wrote the linter",
+        "is it wise to always run the linter",
+        "no linter for me today",
+        "lets play, I am the linter",
         "the linter always wins lol",
         "don't change anything yet, just explain the linter",
         "stop remembering the linter",
@@ -134,6 +137,11 @@ def test_rules_keep_private_and_project_words_closer(said, reach):
 )
 def test_a_name_or_a_language_is_for_every_agent(said):
     assert [draft.reach for draft in drafts(said, reach="life")] == ["work"]
+
+
+def test_a_chat_needs_a_lower_score_than_a_coding_session():
+    writer, said = Verbatim("builtin", Scripted(fond=0.65)), stretch("I am fond of westerns")
+    assert [writer.extract(said._replace(is_chat=is_chat))[0].is_sure for is_chat in (True, False)] == [True, False]
 
 
 def test_talk_of_ones_life_needs_a_lower_score():
