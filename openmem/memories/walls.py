@@ -12,7 +12,7 @@ EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
 HIGHEST_UNPINNED = 0.89
 FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory, however often it is said.
-CERTAIN = 0.98  # What a suggestion or an agent's own words need to retire a surer memory.
+CERTAIN = 0.98  # What conversation needs to retire a memory, as does a suggestion or an agent against a surer one.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
 
 Effect = Literal["replaces", "doubts"] | None
@@ -49,10 +49,12 @@ def effect_on(earlier: Memory, later: Memory, outdated: float, agent: Agent | No
         return None
     if not is_within(earlier, later):  # An exception for some agents retires no rule of the others.
         return "doubts" if outdated == OUTRIGHT and later.by_agent else None
+    # The judge errs most on words said in passing, where it can miss that the subject is another one.
     is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
+    least = CERTAIN if is_weaker or is_extracted(later) else SURE
     needs_person = (
         is_guarded(earlier, later, agent)
         or (is_extracted(later) and earlier.importance >= PINNED)
         or (outdated != OUTRIGHT and earlier.project == later.project and earlier.folder != later.folder)
     )
-    return "doubts" if needs_person or outdated < (CERTAIN if is_weaker else SURE) else "replaces"
+    return "doubts" if needs_person or outdated < least else "replaces"

@@ -17,7 +17,7 @@ SUCCESSOR = f"{RAISED} (changed from: “{BUDGET}”)"
 @pytest.fixture
 def judge(monkeypatch):
     judge = FakeJudge(monkeypatch)
-    judge.rules("400", "475", replaces=0.95)
+    judge.rules("400", "475", replaces=0.99)
     return judge
 
 
@@ -57,7 +57,7 @@ def test_a_change_that_nobody_picked_becomes_the_memory_with_its_source(mem, hom
 
 
 def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home, judge):
-    judge.rules("apples", "pears", replaces=0.95)
+    judge.rules("apples", "pears", replaces=0.99)
     know(mem, "allergic to apples")
     write("openclaw", home, ["sorry, I meant pears"])
     judged(mem)
@@ -114,7 +114,7 @@ def test_a_memory_that_arrives_late_meets_the_later_turns_but_not_the_earlier(me
 
 
 def test_changes_follow_each_other_in_the_order_said(mem, home, judge):
-    judge.rules("475", "520", replaces=0.95)
+    judge.rules("475", "520", replaces=0.99)
     know(mem)
     write("openclaw", home, ["the budget is 520 now"], START + DAY)
     write("openclaw", home, [RAISED])
@@ -130,7 +130,7 @@ def test_the_picked_memory_of_the_same_words_is_the_successor(mem, home, judge):
     judge.rules("400", "475")
     picked = know(mem, RAISED, START, importance=0.2, turn=1)
     know(mem)
-    judge.rules("400", "475", replaces=0.95)
+    judge.rules("400", "475", replaces=0.99)
     mem._store.db.execute("UPDATE turns SET text = 'ok, ' || text")
 
     judged(mem)
@@ -154,7 +154,7 @@ def test_a_rewind_takes_a_change_an_ending_or_a_doubt_back(mem, home, judge, rul
 
 
 def test_an_ending_only_retires_and_keeps_its_words(mem, home, judge):
-    judge.rules("400", "forget", ends=0.95)
+    judge.rules("400", "forget", ends=0.99)
     know(mem)
     write("openclaw", home, ["forget what i said about the grocery budget"])
 

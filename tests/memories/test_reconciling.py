@@ -15,7 +15,7 @@ YARN, PNPM = "Install packages with yarn.", "Install packages with pnpm."
 @pytest.fixture
 def judge(monkeypatch):
     judge = FakeJudge(monkeypatch)
-    judge.rules("yarn", "pnpm", replaces=0.95)
+    judge.rules("yarn", "pnpm", replaces=0.99)
     return judge
 
 
