@@ -38,9 +38,10 @@ def embed_stored(database):
 
     model = MiniLM(Path(database).parent / "embedder")
     db = sqlite3.connect(database)
-    (step,) = db.execute("SELECT max(1, count(*) / 45000) FROM turns").fetchone()
+    (step,) = db.execute("SELECT max(1, count(*) / 90000) FROM turns").fetchone()
     print(step)
-    texts = "SELECT content FROM memories WHERE id % :step = 0 UNION ALL SELECT text FROM turns WHERE id % :step = 0"
+    spoken = "SELECT text FROM turns WHERE role IN ('owner', 'assistant') AND id % :step = 0"
+    texts = f"SELECT content FROM memories WHERE id % :step = 0 UNION ALL {spoken}"
     rows = db.execute(texts, {"step": step})
     while batch := rows.fetchmany(512):
         model.embed([text[:MAX_CHARS] for (text,) in batch])

@@ -2,7 +2,7 @@
 
 python -m benchmarks.extraction [FILE] [--extractor NAME | --reader FOLDER | --conversation FOLDER] [--show]
 
-The default file is model-written and model-labelled, and for measuring only: never tune on it. Each line has `id`,
+The default file is model-written and model-labelled, and some vetoes were written after reading it. Each line has `id`,
 `turns`, `keep` (items to find), `may` (items that are not junk), `never` (words that no memory may hold) and perhaps
 `project`. A memory states an item when it holds every part of it, in one of the forms between "|".
 
