@@ -23,6 +23,8 @@ _ONE_OF_MANY = r"(?i)\b(?:supports?|also|too|another|accepts?|allows?|spent|paid
 _NO_CHANGE = r"""(?ix)\b(?:this\ (?:time|once)|(?:just|only|for)\ (?:for\ )?(?:today|tonight|once|this\ (?:week|one))
     |temporar\w+|as\ an\ exception|also|as\ well|in\ addition|an?\ (?:second|third|extra)|too(?=[.,!]|$)
     |might|maybe|perhaps|considering|thinking\ (?:about|of)|should\ (?:we|i)|what\ if)\b|这次|暂时|也许|要不要"""
+# The judge takes their "no" for a denial.
+_COURTESY = r"(?i)\b(?:no,? (?:worries|problem|probs?|thanks|thank you|rush|stress)|don'?t worry)(?:[,.!] *|$)"
 # What a fingerprint drops, though it carries meaning.
 _SIGN = r"[<>=≤≥%$€£¥+]|!(?=[\w=])|(?<![\w-])-+(?=\w)|(?<=\d)[.:](?=\d)"
 _IS = r"(?i)\b(?:am|is|are)\b|['’]m\b"
@@ -49,7 +51,7 @@ def judge(pairs: Sequence[Pair]) -> list[Judgement]:
     if len(_judged) > REMEMBERED:
         _judged.clear()
     new = [pair for pair in dict.fromkeys(pairs) if pair not in _judged]
-    _judged.update(zip(new, _model().compare(new), strict=True))
+    _judged.update(zip(new, _model().compare(list(map(_without_courtesies, new))), strict=True))
     return [_judged[pair] for pair in pairs]
 
 
@@ -75,6 +77,10 @@ def vetoed(judgement: Judgement, later: str) -> Judgement:
     """Words about one time, an addition or a mere idea can at most raise a doubt."""
     is_vetoed = judgement.outdated > IN_DOUBT.outdated and re.search(_NO_CHANGE, without_past(later))
     return IN_DOUBT if is_vetoed else judgement
+
+
+def _without_courtesies(pair: Pair) -> Pair:
+    return pair._replace(later=re.sub(_COURTESY, "", pair.later) or "Thanks.")
 
 
 @cache
