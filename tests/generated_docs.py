@@ -23,7 +23,8 @@ def schema():
 
 def commands(group=openmem, parent=None):
     """Yield each command with its context."""
-    context = click.Context(group, parent, group.name, terminal_width=110, max_content_width=110)
+    layout = {"terminal_width": 110, "max_content_width": 110}
+    context = click.Context(group, parent, group.name, **group.context_settings | layout)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
         if isinstance(command, click.Group):

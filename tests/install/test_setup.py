@@ -169,7 +169,7 @@ def test_only_a_yes_to_its_own_question_sends_conversations_to_an_agent(
 ):
     (programs / "claude").touch(0o700)
     monkeypatch.delenv("OPENMEM_EXTRACTOR")
-    monkeypatch.setattr("openmem.install.models.choose_model", lambda settings: None)
+    monkeypatch.setattr("openmem.install.models.choose_model", lambda settings, is_quick: None)
     monkeypatch.setattr("sys.stdin", io.StringIO(answers))
     status, text = openmem("setup", "--only", "scheduler", *flags)
     assert (status, load_settings().extractor, "secrets removed" in text) == (0, chosen, not flags)
