@@ -56,6 +56,7 @@ def test_the_hosts_model_reads_the_session_with_no_tools_hooks_servers_or_transc
 def test_a_missing_login_leaves_the_session_pending_and_doctor_names_it(host):
     box = host.box
     del box.variables[KEYS[type(host)]]
+    (box.home / ".claude/settings.json").unlink(missing_ok=True)  # It holds Claude Code's key too.
 
     box.openmem("compress", "--force", check=False)
 
