@@ -60,9 +60,7 @@ def test_a_coding_agent_records_how_commands_ended_and_its_list(kind, box, setti
     box.variables["CLAUDE_CODE_ENABLE_TODO_TOOLS"] = box.variables["CLAUDE_CODE_ENABLE_TASKS"] = "1"
     if kind is Codex:
         config = host.configs[0]
-        config.write_text(
-            f'sandbox_mode = "danger-full-access"\ntools.update_plan.enabled = true\n{config.read_text()}'
-        )
+        config.write_text(f"tools.update_plan.enabled = true\n{config.read_text()}")
     for command in (FAILS, WORKS):
         host.say(call(shell, **{argument: command, "description": "Look"}))
     if planner:
