@@ -47,3 +47,12 @@ def test_an_agent_cannot_reach_into_another_agents_memories(mem):
             attempt()
     assert coder.add("User's daughter sees a tutor").action == "added"
     assert hidden.id not in [entry.id for entry in coder.list(project="*")]
+
+
+def test_an_error_shows_a_private_agent_no_paths(mem):
+    for key in ("/code/acme/api", "/code/globex/api"):
+        mem.add("Ships on Mondays", project=key)
+
+    with pytest.raises(OpenMemError, match="only its own") as refusal:
+        mem.seen_by(Agent(PRIVATE)).list(project="api")
+    assert "acme" not in str(refusal.value)

@@ -8,7 +8,7 @@ from openmem.errors import NotFound, OpenMemError
 from openmem.memories.permissions import may_touch
 from openmem.memories.validation import valid_project, valid_reach
 from openmem.models import Memory, Turn
-from openmem.scope import ALL_PROJECTS, Agent, Filter, Place, Scope, is_chat, place_of
+from openmem.scope import ALL_PROJECTS, GLOBAL, Agent, Filter, Place, Scope, is_chat, is_private_agent, place_of
 from openmem.settings import Settings
 from openmem.storage.store import Store
 
@@ -20,6 +20,8 @@ class Access(NamedTuple):
     folder: str | None  # Where a coding agent works.
 
     def resolve(self, project: str, to_write: bool = False) -> str | None:
+        if self.agent and is_private_agent(self.agent.project) and project.lower() != GLOBAL:
+            self.agent.scope(project)  # Refuses first, since looking a name up can list other projects' paths.
         return self.store.projects.resolve(valid_project(project), to_write)
 
     def scope(self, project: str | None) -> Scope | None:
