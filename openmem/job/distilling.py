@@ -57,7 +57,7 @@ class Distiller:
 
     def _extract(self, stretch: Stretch, session: Session) -> str | None:
         """Return the extractor under which to close the stretch, unless a model has closed it or it must wait."""
-        if session.project and self.settings.excludes_project(session.project):
+        if self.settings.excludes_project(session.project):
             return NOBODY
         dialogue = dialogue_of(self.store, session.id, stretch.first_turn, stretch.last_turn)
         if not any(turn.role == "owner" for turn in dialogue.turns):

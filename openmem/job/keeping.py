@@ -45,7 +45,7 @@ def _pick(job: Job, writer: Verbatim, session: Session) -> _Picked:
     store = job.store
     picked_to, rows = store.stretches.picked_to(session.id), store.stretches.open_turns(session.id)
     picked = _Picked(session, max((row[0] for row in rows), default=picked_to), [], [])
-    if session.project and job.settings.excludes_project(session.project):
+    if job.settings.excludes_project(session.project):
         return picked
     for run in (run for run in runs_of(rows) if run[-1][0] > picked_to):
         dialogue = dialogue_of(store, session.id, max(run[0][0], picked_to + 1), run[-1][0])

@@ -35,7 +35,7 @@ def catch_up(job: Job) -> None:
 
 def read_session(job: Job, host: str, path: str | None, name: str | None) -> set[int]:
     """Store the new turns of the session that a host's hook names, and return the ids of what was read."""
-    return _take_in(job, [each for each in find_session(host, job.settings, path, name) if not each.is_deleted])
+    return _take_in(job, find_session(host, job.settings, path, name))
 
 
 def forget_deleted(job: Job) -> None:

@@ -26,7 +26,7 @@ def _due(job: Job) -> Iterator[tuple[Transcript, Source, Session]]:
         for source in job.store.sources.reducible(host, job.now - IDLE_BEFORE_REDUCING, job.settings.extract_headless):
             if (transcript := job.transcripts.get((source.path, source.part))) and source.session:
                 session = job.store.sessions.get(source.session)
-                if not (session.project and job.settings.excludes_project(session.project)):
+                if not job.settings.excludes_project(session.project):
                     yield transcript, source, session
 
 

@@ -66,7 +66,7 @@ def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
     for behind in pending:
         by_project[job.store.sessions.get(behind.session).project].append(behind)
     for project, sessions in by_project.items():
-        if project and job.settings.excludes_project(project):
+        if job.settings.excludes_project(project):
             continue
         oldest = min(0 if behind.last_turn > behind.turn else behind.memory for behind in sessions)
         if not (memories := [memory for memory in _known_in(job, project) if memory.id > oldest]):

@@ -52,9 +52,6 @@ class Projects:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def __call__(self) -> list[str]:
-        return self.stored_keys()
-
     def stored_keys(self) -> list[str]:
         return sorted({*self._distinct("memories", "1"), *self._distinct("sessions AS s", IS_REMEMBERED)})
 
