@@ -9,6 +9,7 @@ from openmem.hooks.events import session_file_name
 from openmem.models import DAY
 from openmem.scope import Agent
 from openmem.settings import Settings
+from openmem.storage.connection import connect
 from openmem.storage.store import Store
 
 KEPT_DAYS = 30
@@ -110,7 +111,7 @@ def _register_worktree(store: Store, folder: str) -> None:
     """A worktree may be removed before its transcript is read, and nothing would then tell whose it was."""
     checkout = checkout_of(folder)
     if checkout and checkout.folder != checkout.root and not store.projects.is_registered(checkout):
-        writable = Store.open(store.path)
+        writable = Store(connect(store.path), store.path)  # `Store.open` would wait for a backup to finish.
         with writable.if_free():
             writable.projects.register(folder)
         writable.close()

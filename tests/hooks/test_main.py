@@ -8,6 +8,7 @@ import time
 import pytest
 
 from openmem.api import OpenMem
+from openmem.files import locking
 from openmem.hooks.main import main
 from openmem.hosts.openclaw.passes import redeem_pass
 from openmem.models import HOUR, Run
@@ -207,7 +208,8 @@ def test_a_worktree_is_known_from_its_first_hook_on(hook, memory, home):
     run_git("init", home / "shop")
     run_git("-C", home / "shop", "commit", "--allow-empty", "-m", "Start")
     run_git("-C", home / "shop", "worktree", "add", "--detach", home / "elsewhere/try")
-    hook(START | {"cwd": str(home / "elsewhere/try")})
+    with locking(memory.settings.folder):  # As during a backup.
+        hook(START | {"cwd": str(home / "elsewhere/try")})
     run_git("-C", home / "shop", "worktree", "remove", home / "elsewhere/try")
 
     assert memory._store.projects.register(str(home / "elsewhere/try")) == str(home / "shop")
