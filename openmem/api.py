@@ -16,8 +16,9 @@ from openmem.files import stamp_of
 from openmem.memories import validation
 from openmem.memories.access import Access
 from openmem.memories.validation import printable as printable
+from openmem.memories.validation import valid_fields
 from openmem.memories.validation import valid_id as valid_id
-from openmem.models import PINNED, Detail, Evidence, Memory, Outcome
+from openmem.models import Detail, Memory, Outcome
 from openmem.scope import ALL_PROJECTS, Agent, Filter, Scope
 from openmem.settings import Settings, load_settings
 from openmem.storage.connection import explaining
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from openmem.job.recovery import Recovered
     from openmem.job.report import Report as Report
     from openmem.job.sessions import Sessions
+    from openmem.memories.editing import Editor
     from openmem.memories.forgetting import Forgotten as Forgotten
     from openmem.memories.projects import Project as Project
     from openmem.memories.projects import Projects
@@ -211,34 +213,9 @@ class OpenMem:
         replaces: int | None = None,
     ) -> Outcome:
         """Store a memory. The person's is for every agent unless they say otherwise; an agent's stays where it is."""
-        from openmem.memories.permissions import MOST_FOR_AN_AGENT
-        from openmem.memories.reconciling import Standing, Statement
-
-        content, importance = validation.valid_content(content), validation.valid_importance(importance)
-        outdated = self._access.memory(replaces) if replaces else None
-        place, package = self._access.place_for_new(project, reach, outdated)
-        statement = Statement(
-            content=content,
-            category=validation.valid_category(category),
-            importance=MOST_FOR_AN_AGENT if self.agent and importance >= PINNED else importance,
-            tags=validation.valid_tags(tags),
-            evidence=Evidence(
-                quote=content,
-                said_at=int(time.time()),
-                source=validation.valid_source(source, by_agent=self.agent is not None),
-                session_id=validation.valid_label(session_id, "session id") if session_id else None,
-            ),
-            project=place.project,
-            is_life=place.is_life,
-            is_placed=bool(project or reach) and not self.agent,
-            folder=package,
-            expires_at=validation.valid_expiry(expires) if expires else None,
-            heard_by=self.agent,
-        )
-        with self._writer.changing([statement if reconcile else content]):
-            if reconcile or outdated:
-                return self._writer.remember(statement, replaces=filter(None, [outdated]))
-            return self._writer.put(statement, Standing())
+        fields = valid_fields(content=content, category=category, importance=importance, tags=tags, expires_at=expires)
+        evidence = self._editor.evidence_for(fields["content"], source, session_id)
+        return self._editor.add(fields, evidence, project, reach, replaces, reconcile)
 
     def search(self, query: str, limit: int = 10, **filters: Any) -> builtins.list[Memory]:
         found = self._finder.search(validation.printable(query), self.where(**filters), validation.valid_limit(limit))
@@ -250,13 +227,7 @@ class OpenMem:
         where = self.where(**filters, history=True)
         if query is None:
             return builtins.list(self._store.memories.find(where, order="id"))
-        from openmem.text.words import content_words
-
-        words = set(content_words(query))
-        earlier = (
-            m for m, wording in self._store.memories.reworded(where) if words and words <= set(content_words(wording))
-        )
-        return builtins.list(dict.fromkeys([*self._finder.matching(validation.printable(query), where), *earlier]))
+        return self._finder.ever_matching(validation.printable(query), where)
 
     def recall(self, query: str, max_chars: int = 4000, **filters: Any) -> str:
         from openmem.search.recall import recall
@@ -315,33 +286,11 @@ class OpenMem:
         expires: str | None = None,
     ) -> Memory:
         """Change a memory. To take away its expiry, give "never"."""
-        from openmem.memories.permissions import check_may_change
-
-        changes: dict[str, Any] = {}
-        if content is not None:
-            changes["content"] = validation.valid_content(content)
-        if category is not None:
-            changes["category"] = validation.valid_category(category)
-        if importance is not None:
-            changes["importance"] = validation.valid_importance(importance)
-        if tags is not None:
-            changes["tags"] = validation.valid_tags(tags)
-        if expires is not None:
-            changes["expires_at"] = validation.valid_expiry(expires)
-        if not (changes or revive or project is not None or reach):
+        fields = valid_fields(content=content, category=category, importance=importance, tags=tags, expires_at=expires)
+        if not (fields or revive or project is not None or reach):
             raise OpenMemError("Nothing to change; give new text, or a category, importance, project, reach or expiry.")
-        changes["reviewed_at"] = None if self.agent else int(time.time())
-        with self._writer.changing([changes["content"]] if content is not None else []):
-            memory = self._changeable(memory_id, "update")
-            if project is not None or reach:
-                place = self._access.place(project, reach, memory)
-                folder = memory.folder if place.project == memory.project else None
-                changes |= place._asdict() | {"folder": folder, "is_placed": not self.agent}
-            if self.agent:
-                check_may_change(self.agent, memory, changes)
-            if changes.get("content", memory.content) != memory.content and memory.by_agent != bool(self.agent):
-                changes["source"] = validation.valid_source(None, by_agent=bool(self.agent))
-            return self._writer.edit(self._writer.revive(memory) if revive else memory, **changes)
+        with self._writer.changing([fields["content"]] if content is not None else []):
+            return self._editor.update(self._changeable(memory_id, "update"), fields, project, reach, revive)
 
     def delete(self, *memory_ids: int) -> Forgotten:
         return self.forget(memories=memory_ids)
@@ -391,7 +340,8 @@ class OpenMem:
             raise OpenMemError(
                 "This is no project's folder. The user can say “off the record”, or run `openmem pause`."
             )
-        return str(self.config.exclude(checkout.root))
+        self.exclude(checkout.root)
+        return checkout.root
 
     def idle_exclusions(self) -> builtins.list[Path]:
         """Return the exclusions that match no folder, and so may be mistyped."""
@@ -490,6 +440,12 @@ class OpenMem:
     @property
     def _access(self) -> Access:
         return Access(self._store, self.settings, self.agent, self._folder)
+
+    @property
+    def _editor(self) -> Editor:
+        from openmem.memories.editing import Editor
+
+        return Editor(self._writer, self._access)
 
     def _changeable(self, memory_id: int, verb: str) -> Memory:
         from openmem.memories.permissions import check_may_touch

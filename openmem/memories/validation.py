@@ -1,7 +1,8 @@
 """What a memory may hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from openmem.errors import OpenMemError
 from openmem.host_names import HOST_NAMES, IMPORTED_HOSTS
@@ -16,6 +17,18 @@ _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u
 def printable(text: str) -> str:
     """Drop what would drive a terminal or cannot be stored."""
     return _UNPRINTABLE.sub("", text)
+
+
+def valid_fields(**given: Any) -> dict[str, Any]:
+    """Check the fields of a memory that someone gave, and leave out those that are None."""
+    checks: dict[str, Callable[[Any], object]] = {
+        "content": valid_content,
+        "category": valid_category,
+        "importance": valid_importance,
+        "tags": valid_tags,
+        "expires_at": valid_expiry,
+    }
+    return {name: checks[name](value) for name, value in given.items() if value is not None}
 
 
 def valid_content(text: str) -> str:

@@ -24,6 +24,7 @@ from openmem.search.query import (
 from openmem.settings import Settings
 from openmem.storage.index import Index, memories_among, most_important
 from openmem.storage.store import Store
+from openmem.text.words import content_words
 
 if TYPE_CHECKING:
     from openmem.search.meaning import Meaning
@@ -105,6 +106,12 @@ class Finder:
         check_query(query)
         rows = self.index.holding(every(terms)) if (terms := all_terms(query)) else []
         return memories_among(self.store.db, self.index.visible(rows, where, len(rows)))
+
+    def ever_matching(self, query: str, where: Filter) -> list[Memory]:
+        """Return those too whose earlier wording held them."""
+        words = set(content_words(query))
+        earlier = (m for m, old in self.store.memories.reworded(where) if words and words <= set(content_words(old)))
+        return list(dict.fromkeys([*self.matching(query, where), *earlier]))
 
     def neighbours(self, content: str, where: Filter, limit: int = 12) -> list[tuple[Memory, float | None]]:
         """Return the memories most like `content`, with the cosine where there is one."""

@@ -126,8 +126,11 @@ def test_an_agent_can_stop_its_project_from_being_remembered_at_once(mem, home, 
     (home / "shop/.git").mkdir(parents=True)
     (home / "shop/src").mkdir()
     monkeypatch.chdir(home / "shop/src")
+    tool(mem, "add", content="Coupons never stack")
+    assert "Coupons" in mem.settings.cache_file.read_text()
 
     assert tool(mem, "exclude")["excluded"] == str(home / "shop")
+    assert "Coupons" not in mem.settings.cache_file.read_text()
     for name, arguments in (("add", {"content": "Carts expire"}), ("list", {})):
         with pytest.raises(OpenMemError, match="excluded"):
             tool(mem, name, **arguments)
