@@ -1,5 +1,6 @@
 """Writes a trained network as an ONNX graph that needs no optimising when it is loaded."""
 
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -9,27 +10,24 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from training.network import ATTENTION_SCALE, EPSILON, FARTHEST, HEAD_WIDTH, Layer, Network, by_head
+from training.network import ATTENTION_SCALE, EPSILON, FARTHEST, HEAD_WIDTH, Head, Layer, Network, by_head
 
 RUNTIME = "com.microsoft"
 RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FusedMatMul", "Gelu"}
 WEIGHT_LEVELS = 63  # Seven bits: x86 processors without VNNI overflow when they sum two products of eight.
+EXIT = 0.96  # An early head's answer is final if it gives every span this chance of the first class.
 
 
 @torch.no_grad()
 def write_network(network: Network, path: Path) -> None:
     graph = Graph(network.cpu().positions)
     states = graph.norm(graph.add("Cast", "embeddings", to=TensorProto.FLOAT), network.norm)
-    for layer in network.layers:
-        states = graph.layer(states, layer)
-    pooled = graph.add("Gelu", graph.dense(graph.add("MatMul", "pooling", states), network.pooler))
-    groups = graph.split(graph.dense(pooled, network.classifier), network.outputs, axis=1)
-    scores = graph.add("Concat", *(graph.add("Softmax", group) for group in groups), axis=1)
+    scores = graph.stages(states, network.stages())
     inputs = [
         helper.make_tensor_value_info("embeddings", TensorProto.INT8, ["tokens", network.positions.shape[1]]),
         helper.make_tensor_value_info("pooling", TensorProto.FLOAT, ["spans", "tokens"]),
     ]
-    output = helper.make_tensor_value_info(scores, TensorProto.FLOAT, ["spans", sum(network.outputs)])
+    output = helper.make_tensor_value_info(scores, TensorProto.FLOAT, ["spans", "classes"])
     whole = helper.make_graph(graph.nodes, path.stem, inputs, [output], graph.constants)
     operators = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
     save(helper.make_model(whole, opset_imports=operators, ir_version=8), path)
@@ -72,6 +70,26 @@ class Graph:
         outputs = [next(self._names) for _ in sizes]
         self.nodes.append(helper.make_node("Split", [value, self._name(sizes)], outputs, axis=axis))
         return outputs
+
+    def stages(self, states: str, stages: Sequence[tuple[nn.ModuleList, Head]]) -> str:
+        (layers, head), *deeper = stages
+        for layer in layers:
+            states = self.layer(states, layer)
+        pooled = self.add("Gelu", self.dense(self.add("MatMul", "pooling", states), head.pooler))
+        groups = self.split(self.dense(pooled, head.classifier), head.outputs, axis=1)
+        scores = self.add("Concat", *(self.add("Softmax", group) for group in groups), axis=1)
+        if not deeper:
+            return scores
+        least = self.add("ReduceMin", self.add("Gather", scores, 0, axis=1), keepdims=0)
+        stop = self.branch(lambda: self.add("Identity", scores))
+        go_on = self.branch(lambda: self.stages(states, deeper))
+        return self.add("If", self.add("GreaterOrEqual", least, EXIT), then_branch=stop, else_branch=go_on)
+
+    def branch(self, steps: Callable[[], str]) -> onnx.GraphProto:
+        outer, self.nodes = self.nodes, []
+        output = helper.make_tensor_value_info(steps(), TensorProto.FLOAT, None)
+        inner, self.nodes = self.nodes, outer
+        return helper.make_graph(inner, output.name, [], [output])
 
     def layer(self, states: str, layer: Layer) -> str:
         heads = layer.query.out_features // HEAD_WIDTH

@@ -14,10 +14,10 @@ from training.network import LAYERS, Network
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 STEP_TOKENS = 1_600
 OPEN_ROWS = 8
-RATE = 1.2e-4
 WARM_UP = 0.1
 LAYER_DECAY = 0.9  # Each layer learns at this share of the rate of the one above.
 CLASSIFIER_SPEED = 10
+EARLY_WEIGHT = 0.3  # Of an early exit's loss.
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +29,12 @@ class Sample(NamedTuple):
     targets: np.ndarray
 
 
-def fit(network: Network, samples: Sequence[Sample], width: int) -> None:
+def fit(network: Network, samples: Sequence[Sample], width: int, rate: float) -> None:
     """Make one pass over the samples in their order, leaving out any of more than `width` tokens."""
     rows, size = _pack(samples, width), STEP_TOKENS // width
     steps = len(rows) // size
     mean_weight = sum(sample.targets.sum() for row in rows for sample in row) / steps
-    optimizer = torch.optim.AdamW(_rates(network.to(DEVICE).train()), betas=(0.9, 0.98), eps=1e-6, fused=True)
+    optimizer = torch.optim.AdamW(_rates(network.to(DEVICE).train(), rate), betas=(0.9, 0.98), eps=1e-6, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / steps / WARM_UP, (1 - step / steps) / (1 - WARM_UP))
     )
@@ -42,13 +42,14 @@ def fit(network: Network, samples: Sequence[Sample], width: int) -> None:
     for step in range(steps):
         *inputs, targets = _batch(rows[step * size : (step + 1) * size], width)
         with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()):
-            loss = -(network(*inputs) * targets).sum() / mean_weight
+            *early, last = -(network(*inputs) * targets).sum((1, 2, 3)) / mean_weight
+        loss = last + EARLY_WEIGHT * sum(early)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()
-        losses.append(loss.item())
+        losses.append(last.item())
         if step % 100 == 0:
             log.info("step %d of %d, loss %.3f", step + 1, steps, np.mean(losses[-100:]))
     network.cpu().eval()
@@ -83,9 +84,10 @@ def _batch(rows: Sequence[Sequence[Sample]], width: int) -> list[Tensor]:
     return [torch.from_numpy(part).to(DEVICE) for part in (tokens, passages, spans, targets[:, : spans.max() + 1])]
 
 
-def _rates(network: Network) -> Iterator[dict[str, object]]:
-    yield {"params": [network.positions, *network.norm.parameters()], "lr": RATE * LAYER_DECAY**LAYERS}
+def _rates(network: Network, rate: float) -> Iterator[dict[str, object]]:
+    yield {"params": [network.positions, *network.norm.parameters()], "lr": rate * LAYER_DECAY**LAYERS}
     for depth, layer in enumerate(reversed(network.layers)):
-        yield {"params": layer.parameters(), "lr": RATE * LAYER_DECAY**depth}
-    yield {"params": network.pooler.parameters(), "lr": RATE}
-    yield {"params": network.classifier.parameters(), "lr": RATE * CLASSIFIER_SPEED}
+        yield {"params": layer.parameters(), "lr": rate * LAYER_DECAY**depth}
+    for head in network.heads:
+        yield {"params": head.pooler.parameters(), "lr": rate}
+        yield {"params": head.classifier.parameters(), "lr": rate * CLASSIFIER_SPEED}

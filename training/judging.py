@@ -8,13 +8,15 @@ import torch
 
 from openmem.inference import judge
 from openmem.inference.judge import Pair
+from training.contrasts import contrasts
 from training.fitting import Sample, fit
-from training.near_pairs import fingerprint, near_cases, read_reviewed
+from training.near_pairs import near_cases, read_reviewed
 from training.network import Base, Network
 from training.sessions import Session
-from training.written import CHANGES, Case, read_lines, read_replies, retype, sometimes
+from training.written import CHANGES, Case, fingerprint, read_lines, retype
 
 EPOCHS = 4
+RATE = 3e-4
 WIDTH = 112
 TARGETS = {
     "same": (1, 0, 0, 0, 1),
@@ -28,31 +30,37 @@ FILLER_CHARS = 120
 # The share of each source, or of the pairs that are varied in each way, in one epoch.
 NEAR_SHARE = 0.15
 QUOTE_SHARE = 0.4
-UNRELATED_SHARE = 0.4  # Of the changes, which are also set against another memory.
+UNRELATED_SHARE = 0.2  # Of the changes, which are also set against another memory.
 RESTATED_SHARE = 0.2
 CHANGED_FROM_SHARE = 0.15
 FILLER_SHARE = 0.25
-CONTEXT_SHARE = 0.2
+
+# A short last round adds pairs that differ only in their subject. Without it the judge leans on the words of change.
+CONTRASTS = 8_000
+REPLAYED_SHARE = 0.5  # Of an epoch.
+LAST_RATE = 1.2e-4
 
 
 def train(
     base: Base, sessions: Sequence[Session], blocks: Sequence[Sequence[Case]], epochs: int, chance: random.Random
 ) -> Network:
     near, reviewed = near_cases(sessions), read_reviewed()
-    hard = [case for case in near if fingerprint(case.pair) in reviewed]
+    hard = [case for case in near if fingerprint(*case.pair) in reviewed]
     fillers = [line.text for line in read_lines() if line.category == "nothing"]
     fillers += sorted({pair.later for pair, _ in near if len(pair.later) < FILLER_CHARS})
-    replies = read_replies() * 10 + sorted({pair.before for pair, _ in near})
     tokenizer, network = base.tokenizer(), _untrained(base)
-    samples: list[Sample] = []
-    for _ in range(epochs):
-        cases = [_roughen(case, fillers, replies, chance) for case in _written(blocks, chance)]
-        real = hard + _some(near, NEAR_SHARE, chance) + _some(list(_quotes(sessions)), QUOTE_SHARE, chance)
-        for pair, verdict in real:
-            cases.append(Case(pair._replace(before=sometimes(chance, CONTEXT_SHARE, pair.before)), verdict))
+
+    def epoch() -> list[Case]:
+        cases = [_roughen(case, fillers, chance) for case in _written(blocks, chance)]
+        return cases + hard + _some(near, NEAR_SHARE, chance) + _some(list(_quotes(sessions)), QUOTE_SHARE, chance)
+
+    def samples(cases: list[Case]) -> list[Sample]:
         chance.shuffle(cases)
-        samples += [Sample(judge.passage(tokenizer, pair), np.array([TARGETS[verdict]])) for pair, verdict in cases]
-    fit(network, samples, WIDTH)
+        return [Sample(judge.passage(tokenizer, pair), np.array([TARGETS[verdict]])) for pair, verdict in cases]
+
+    fit(network, [sample for _ in range(epochs) for sample in samples(epoch())], WIDTH, RATE)
+    last = [_roughen(case, fillers, chance) for case in contrasts(CONTRASTS, chance)]
+    fit(network, samples(last + _some(epoch(), REPLAYED_SHARE, chance)), WIDTH, LAST_RATE)
     return network
 
 
@@ -61,7 +69,7 @@ def _untrained(base: Base) -> Network:
     network = Network(base, judge.OUTPUTS)
     same, both, against = (base.inferences[name] for name in ("entailment", "neutral", "contradiction"))
     rows = torch.stack([(same + both) / 2, against, against, both, same]) / 2
-    network.classifier.load_state_dict({"weight": rows, "bias": torch.zeros(len(rows))})
+    network.heads[-1].classifier.load_state_dict({"weight": rows, "bias": torch.zeros(len(rows))})
     return network
 
 
@@ -86,32 +94,31 @@ def _written(blocks: Sequence[Sequence[Case]], chance: random.Random) -> Iterato
 
 def _restated(block: Sequence[Case]) -> Iterator[Case]:
     """Words that repeat a memory could have been the memory."""
-    for (memory, restated, before), verdict in block:
-        if verdict == "same" and not before:
+    for (memory, restated), verdict in block:
+        if verdict == "same":
             yield Case(Pair(restated, memory), "same")
             yield from (Case(pair._replace(memory=restated), other) for pair, other in block if pair.later != restated)
 
 
 def _changed_from(block: Sequence[Case], chance: random.Random) -> Iterator[Case]:
     """A change that does not stand alone is stored with the memory that it replaced."""
-    if changes := [pair for pair, verdict in block if verdict == "replaces" and not pair.before]:
-        old, new, _ = chance.choice(changes)
+    if changes := [pair for pair, verdict in block if verdict == "replaces"]:
+        old, new = chance.choice(changes)
         memory = f"{new} (changed from: “{old}”)"
         yield Case(Pair(memory, old), "replaces")
         yield Case(Pair(memory, new), "same")
         yield from [Case(pair._replace(memory=memory), "stands") for pair, verdict in block if verdict == "both"][:1]
 
 
-def _roughen(case: Case, fillers: Sequence[str], replies: Sequence[str], chance: random.Random) -> Case:
+def _roughen(case: Case, fillers: Sequence[str], chance: random.Random) -> Case:
     """Put written words among unrelated ones, as real ones are."""
-    (memory, later, before), verdict = case
+    (memory, later), verdict = case
     parts = [later]
     while chance.random() < FILLER_SHARE:
         parts.insert(chance.choice((0, len(parts))), chance.choice(fillers))
     style = chance.random()
     later = chance.choice((" ", ", ", "\n")).join(retype(part, style) for part in parts)
-    before = before or sometimes(chance, CONTEXT_SHARE, chance.choice(replies))
-    pair = Pair(retype(memory, chance.random()), later, before)
+    pair = Pair(retype(memory, chance.random()), later)
     return Case(pair, "stands" if verdict == "same" and len(parts) > 1 else verdict)
 
 

@@ -22,10 +22,10 @@ def report_picker(folder: Path, sessions: Sequence[Session]) -> None:
     for session in sessions:
         scored = {}
         for at, prompt in session.prompts():
-            in_context, alone = picker.score([prompt, prompt._replace(before="")])
+            [picks] = picker.score([prompt])
             has_sure_item = any(item.sure and item.turn == at for item in session.items)
-            flags[has_sure_item].append(max((pick.keep for pick in alone), default=0))
-            for (start, end), pick in zip(prompt.spans, in_context, strict=True):
+            flags[has_sure_item].append(max((pick.keep for pick in picks), default=0))
+            for (start, end), pick in zip(prompt.spans, picks, strict=True):
                 sentence = prompt.text[start:end]
                 items = {
                     (session.id, number)
@@ -37,10 +37,10 @@ def report_picker(folder: Path, sessions: Sequence[Session]) -> None:
     sure = {(session.id, number) for session in sessions for number, item in enumerate(session.items) if item.sure}
     print(f"{len(sure)} sure items\nkeep  picks  recall  precision  flagged: wanted  others")
     for threshold in np.arange(0.1, 0.86, 0.05):
-        picks = [items for keep, items in best if keep >= threshold]
-        recall, precision = len(sure & set().union(*picks)) / len(sure), sum(map(bool, picks)) / max(len(picks), 1)
+        kept = [items for keep, items in best if keep >= threshold]
+        recall, precision = len(sure & set().union(*kept)) / len(sure), sum(map(bool, kept)) / max(len(kept), 1)
         wanted, others = (np.mean(np.array(flags[has_item]) >= threshold) for has_item in (True, False))
-        print(f"{threshold:.2f} {len(picks):6} {recall:7.2f} {precision:10.2f} {wanted:16.2f} {others:7.2f}")
+        print(f"{threshold:.2f} {len(kept):6} {recall:7.2f} {precision:10.2f} {wanted:16.2f} {others:7.2f}")
 
 
 def report_judge(folder: Path, sessions: Sequence[Session], written: Sequence[Case]) -> None:

@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from math import log
 
 from openmem.inference.judge import Pair
 from training.sessions import Session
-from training.written import FOLDER, VERDICTS, Case, lines_of
+from training.written import VERDICTS, Case, fingerprint, read_labels
 
 NEIGHBOURS = 6
 SHORT_CHARS = 400  # A longer turn is judged sentence by sentence.
@@ -19,36 +18,31 @@ def near_cases(sessions: Sequence[Session]) -> list[Case]:
     for repository in sorted({session.repository for session in sessions}):
         cases += _against_memories([session for session in sessions if session.repository == repository])
     reviewed = read_reviewed()
-    cases = [Case(pair, reviewed.get(fingerprint(pair), verdict)) for pair, verdict in cases]
-    return list({case.pair[:2]: case for case in cases if case.verdict != "unclear"}.values())
+    cases = [Case(pair, reviewed.get(fingerprint(*pair), verdict)) for pair, verdict in cases]
+    return list({case.pair: case for case in cases if case.verdict != "unclear"}.values())
 
 
 def read_reviewed() -> dict[str, str]:
     """Return verdicts by fingerprint, for the pairs that an earlier judge took for changes."""
     verdicts = VERDICTS | {"B": "stands", "?": "unclear"}
-    rows = (line.split() for line in lines_of(FOLDER / "reviewed.txt"))
-    return {name: verdicts[mark.removesuffix(":")] for mark, *names in rows for name in names}
-
-
-def fingerprint(pair: Pair) -> str:
-    return sha256(f"{pair.memory}\n{pair.later}".encode()).hexdigest()[:8]
+    return {name: verdicts[mark] for name, mark in read_labels("reviewed.txt").items()}
 
 
 def _against_memories(sessions: Sequence[Session]) -> Iterator[Case]:
     """Pair each labelled memory, as it was written up and as it was said, with the nearest words of other turns."""
     places = {}
     for session in sessions:
-        for at, (text, spans, before) in session.prompts():
+        for at, (text, spans) in session.prompts():
             for part in [text] if len(text) < SHORT_CHARS else [text[start:end] for start, end in spans]:
-                places[part] = session.id, at, before
+                places[part] = session.id, at
     index = Index(list(places))
     for session in sessions:
         for item in session.items:
             for memory in [item.text, session.quote(item)] if session.said("user", item.turn) else [item.text]:
                 for later in index.nearest(memory, NEIGHBOURS):
-                    where, turn, before = places[later]
+                    where, turn = places[later]
                     if where != session.id or turn > item.turn:
-                        yield Case(Pair(memory, later, before), "stands" if item.is_stated_by(later) else "both")
+                        yield Case(Pair(memory, later), "stands" if item.is_stated_by(later) else "both")
 
 
 def _follow_ups(session: Session) -> Iterator[Case]:
@@ -57,10 +51,10 @@ def _follow_ups(session: Session) -> Iterator[Case]:
     index = Index([turn.text for turn in turns])
     for at, turn in enumerate(turns):
         order = max((turn.text[start:end] for start, end in turn.spans), key=len, default="")
-        befores = {later.text: later.before for later in turns[at + 1 :]}
+        following = {later.text for later in turns[at + 1 :]}
         if len(order) > 30:
-            for later in [text for text in index.nearest(order, 5) if text in befores][:2]:
-                yield Case(Pair(order, later, befores[later]), "stands")
+            for later in [text for text in index.nearest(order, 5) if text in following][:2]:
+                yield Case(Pair(order, later), "stands")
 
 
 class Index:

@@ -1,7 +1,8 @@
-"""DeBERTa-v3 in the few lines that we need, with a head that scores spans of tokens."""
+"""DeBERTa-v3 in the few lines that we need, with heads that score spans of tokens."""
 
 import json
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -101,30 +102,50 @@ class Layer(nn.Module):
         return self.narrow_norm(states + self.drop(self.narrow(functional.gelu(self.widen(states)))))
 
 
-class Network(nn.Module):
-    """`outputs` gives the size of each group of classes."""
+class Head(nn.Module):
+    """Scores spans from their mean states. `outputs` gives the size of each group of classes."""
 
     def __init__(self, base: Base, outputs: tuple[int, ...]) -> None:
         super().__init__()
         width, self.outputs = base.embeddings.shape[1], outputs
+        self.pooler, self.classifier = nn.Linear(width, width), nn.Linear(width, sum(outputs))
+        self.drop = nn.Dropout(DROPOUT)
+        self.pooler.load_state_dict({part: base.weights[f"pooler.{part}"] for part in ("weight", "bias")})
+
+    def forward(self, pooled: Tensor) -> Tensor:
+        logits = self.classifier(self.drop(functional.gelu(self.pooler(pooled)))).float()
+        return torch.cat([group.log_softmax(-1) for group in logits.split(self.outputs, -1)], -1)
+
+
+class Network(nn.Module):
+    """It has a head after each of `depths` layers. All but the last are early exits."""
+
+    def __init__(self, base: Base, outputs: tuple[int, ...], depths: tuple[int, ...] = (LAYERS,)) -> None:
+        super().__init__()
+        width, self.depths = base.embeddings.shape[1], depths
         self.embeddings = nn.Buffer(base.embeddings, persistent=False)
         self.positions = nn.Parameter(torch.empty(2 * FARTHEST + 1, width))
         self.norm, self.drop = nn.LayerNorm(width, EPSILON), nn.Dropout(DROPOUT)
         self.layers = nn.ModuleList(Layer(width) for _ in range(LAYERS))
-        self.pooler = nn.Linear(width, width)
-        self.load_state_dict(base.weights)
-        self.classifier = nn.Linear(width, sum(outputs))
+        self.load_state_dict({name: base.weights[name] for name in self.state_dict()})
+        self.heads = nn.ModuleList(Head(base, outputs) for _ in depths)
 
     def forward(self, tokens: Tensor, passages: Tensor, spans: Tensor) -> Tensor:
-        """Return log-probabilities by row and span. A row packs several passages: tokens carry their numbers."""
+        """Return log-probabilities by head, row and span. A row packs several passages: tokens carry their numbers."""
         length = tokens.shape[1]
         distances = torch.arange(-length, length, device=tokens.device).clamp(-FARTHEST, FARTHEST)
         behind, ahead = self.positions[FARTHEST - distances], self.positions[FARTHEST + distances]
         mask = torch.where(passages[:, :, None] == passages[:, None, :], 0, -1e4)[:, None].bfloat16()
-        states = self.drop(self.norm(self.embeddings[tokens].float()))
-        for layer in self.layers:
-            states = layer(states, behind, ahead, mask)
         members = (spans[:, None, :] == torch.arange(spans.max() + 1, device=tokens.device)[:, None]).float()
-        pooled = members @ states / members.sum(-1, keepdim=True).clamp(min=1)
-        logits = self.classifier(self.drop(functional.gelu(self.pooler(pooled)))).float()
-        return torch.cat([group.log_softmax(-1) for group in logits.split(self.outputs, -1)], -1)
+        pooling = members / members.sum(-1, keepdim=True).clamp(min=1)
+        states, scores = self.drop(self.norm(self.embeddings[tokens].float())), []
+        for layers, head in self.stages():
+            for layer in layers:
+                states = layer(states, behind, ahead, mask)
+            scores.append(head(pooling @ states))
+        return torch.stack(scores)
+
+    def stages(self) -> list[tuple[nn.ModuleList, Head]]:
+        """Return each head, with the layers between it and the head before."""
+        parts = (self.layers[start:end] for start, end in pairwise((0, *self.depths)))
+        return list(zip(parts, self.heads, strict=True))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from openmem.inference.encoder import Span
 from openmem.inference.picker import Prompt
 from openmem.text.sentences import spans
 
@@ -32,7 +33,7 @@ class Item(msgspec.Struct):
         return all(any(word in text.lower() for word in part.split("|")) for part in self.match)
 
     def covers(self, start: int, end: int) -> bool:
-        return 2 * (min(end, self.end) - max(start, self.start)) >= min(end - start, self.end - self.start)
+        return overlap((start, end), (self.start, self.end))
 
 
 class Session(msgspec.Struct):
@@ -54,7 +55,12 @@ class Session(msgspec.Struct):
     def prompts(self) -> Iterator[tuple[int, Prompt]]:
         for at in range(len(self.turns)):
             if text := self.said("user", at):
-                yield at, Prompt(text, spans(text), self.said("assistant", at - 1))
+                yield at, Prompt(text, spans(text))
+
+
+def overlap(one: Span, other: Span) -> bool:
+    """Whether they share half of the shorter."""
+    return 2 * (min(one[1], other[1]) - max(one[0], other[0])) >= min(one[1] - one[0], other[1] - other[0])
 
 
 def read_sessions(path: Path) -> list[Session]:

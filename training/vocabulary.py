@@ -16,15 +16,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
 
 from openmem.inference.encoder import LONGEST_PIECE, WORD_START
 from training.export import quantise
-from training.fitting import DEVICE
-from training.network import Base, read_pieces
+from training.multilingual import Multilingual
+from training.network import Base
 from training.written import FOLDER, lines_of
 
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 COMMON_PIECES = 28_000
 FOREIGN_PIECES = {
     "CJK": 11_000, "LATIN": 6_000, "CYRILLIC": 3_000, "HIRAGANA": 1_200, "KATAKANA": 500, "HANGUL": 1_200,
@@ -45,8 +43,9 @@ def write(base: Base, texts: Iterable[str], folder: Path) -> None:
         for at, piece in enumerate(base.pieces)
         if (at < COMMON_PIECES or len(piece) == 1 or used[at] > 1) and len(piece) <= LONGEST_PIECE
     }
-    foreign = _foreign_pieces(set(base.pieces))
-    glosses = dict(zip(foreign, _glosses(base, list(foreign)), strict=True)) | dict(_written_glosses(base))
+    model = Multilingual()
+    foreign = _foreign_pieces(model, set(base.pieces))
+    glosses = dict(zip(foreign, _glosses(model, base, list(foreign)), strict=True)) | dict(_written_glosses(base))
     for piece, gloss in glosses.items():
         kept[piece] = foreign.get(piece, WRITTEN_COST), (gloss + kept[piece][1]) / 2 if piece in kept else gloss
     costs, embeddings = zip(*kept.values(), strict=True)
@@ -62,9 +61,9 @@ def read(base: Base, folder: Path) -> Base:
     return replace(base, **listing, embeddings=torch.from_numpy(np.load(folder / "embeddings.npy")))
 
 
-def _foreign_pieces(english: set[str]) -> dict[str, int]:
+def _foreign_pieces(model: Multilingual, english: set[str]) -> dict[str, int]:
     room, chosen = Counter(FOREIGN_PIECES), {}
-    for piece, cost in zip(*read_pieces(MULTILINGUAL), strict=True):
+    for piece, cost in zip(model.pieces, model.costs, strict=True):
         script = unicodedata.name(piece[-1], "?").split()[0]
         is_word = piece.startswith(WORD_START) and piece[1:].islower() and len(piece) > 4 and piece not in english
         if room[script] and len(piece) <= LONGEST_PIECE and (script != "LATIN" or is_word):
@@ -73,16 +72,16 @@ def _foreign_pieces(english: set[str]) -> dict[str, int]:
     return chosen
 
 
-def _glosses(base: Base, pieces: Sequence[str]) -> Tensor:
+def _glosses(model: Multilingual, base: Base, pieces: Sequence[str]) -> Tensor:
     # A word that is commoner among all languages than in English, such as "die" or "sim", is not taken as English.
-    worldwide = dict(zip(*read_pieces(MULTILINGUAL), strict=True))
+    worldwide = dict(zip(model.pieces, model.costs, strict=True))
     words = [
         at
         for at, piece in enumerate(base.pieces[:COMMON_PIECES])
         if re.fullmatch(f"{WORD_START}[a-z]+", piece) and worldwide.get(piece, inf) > base.costs[at]
     ]
-    english = _meanings([base.pieces[at] for at in words])
-    nearest = [(part @ english.T).topk(NEIGHBOURS) for part in _meanings(pieces).split(2_000)]
+    english = model.meanings([base.pieces[at] for at in words])
+    nearest = [(part @ english.T).topk(NEIGHBOURS) for part in model.meanings(pieces).split(2_000)]
     likeness, numbers = (torch.cat(parts) for parts in zip(*nearest, strict=True))
     return ((SHARPNESS * likeness).softmax(1)[:, :, None] * base.embeddings[words][numbers]).sum(1)
 
@@ -94,22 +93,3 @@ def _written_glosses(base: Base) -> Iterator[tuple[str, Tensor]]:
         gloss = base.embeddings[[base.pieces.index(WORD_START + word) for word in words]].mean(0)
         for piece in pieces.split():
             yield from ((piece, gloss), (WORD_START + piece, gloss))
-
-
-@torch.no_grad()
-def _meanings(pieces: Sequence[str]) -> Tensor:
-    from transformers import AutoModel, AutoTokenizer
-
-    model, tokenizer = AutoModel.from_pretrained(MULTILINGUAL).to(DEVICE), AutoTokenizer.from_pretrained(MULTILINGUAL)
-    whole = tokenizer.get_vocab()
-    spellings = [
-        [whole[piece]] if piece in whole else tokenizer.encode(piece.lstrip(WORD_START), add_special_tokens=False)
-        for piece in pieces
-    ]
-    vectors = torch.zeros(len(pieces), model.config.hidden_size)
-    for length in set(map(len, spellings)):
-        for batch in torch.tensor([at for at, spelling in enumerate(spellings) if len(spelling) == length]).split(500):
-            tokens = [[tokenizer.cls_token_id, *spellings[at], tokenizer.sep_token_id] for at in batch]
-            vectors[batch] = model(torch.tensor(tokens, device=DEVICE)).last_hidden_state.mean(1).cpu()
-    vectors = normalize(vectors)
-    return normalize(vectors - vectors.mean(0))  # Without the common part, no word is near to everything.

@@ -18,11 +18,6 @@ _CHOICE = Phrases(
         |[,，—](?! ?[a-e1-9]\b)|吧)"""
 )
 _OPTION = r"(?im)^[ \t#*>|•-]*+(?:(?:option|approach|plan|方案) ?)?[(\[]?{}[ *]*+[.):：\]—–-][\s*]*+(\S.*)"
-_NEXT_STEP = Phrases(
-    r"""\W*(?:just )?(?:(?:re-?)?run|commit|push|merge|revert|fix|debug|check|test|try|retry|review|investigate|look
-        |show
-        |explain|continue|proceed|start|stop|skip|wait|leave|open|create (?:a|the) pr|do|all|both|none|yes|no|i)\b"""
-)
 _YES_OR_NO = Phrases(
     r"(?:y(?:es|eah|ep|up)|no(?:pe)?|sure|correct|exactly|ja|nein|oui|non|sí|sim|não|да|нет)\b|是的|对|對|不是"
 )
@@ -43,11 +38,6 @@ def chosen_option(answer: str, before: str) -> str | None:
         ):
             return _plain(inline[1])
     return None
-
-
-def is_next_step(option: str) -> bool:
-    """Tell an option that says what to do now from one that says how things are to be."""
-    return bool(_NEXT_STEP.match(option))
 
 
 def question_answered(answer: str, before: str) -> str | None:

@@ -29,8 +29,9 @@ class Rewriter:
 
     def rewrite(self, note: str, context: str = "") -> str:
         """Return the note reworded, or as it is if the rewrite is unfaithful. `context` is what was said before it."""
-        # A small model mixes the context into the note, so it gets one only when there is a pronoun to resolve.
-        context = one_line(context[-CONTEXT_CHARS:]) if _POINTER.search(note) else ""
+        # A small model mixes the context into the note, so only a short note with a pronoun gets one.
+        needs_context = _POINTER.search(note) and len(content_words(note)) <= SHORT_NOTE
+        context = one_line(context[-CONTEXT_CHARS:]) if needs_context else ""
         question = json.dumps({"context": context, "note": note}, ensure_ascii=False)
         written = self._ask(prompts.REWRITE.instructions, question, prompts.REWRITE.schema).get("memory")
         if not isinstance(written, str):

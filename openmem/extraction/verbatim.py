@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from openmem.extraction.answers import chosen_option, is_next_step, question_answered
+from openmem.extraction.answers import chosen_option, question_answered
 from openmem.extraction.base import Dialogue, Draft
 from openmem.extraction.heuristic import Cues
 from openmem.extraction.patterns import Phrases
@@ -18,8 +18,7 @@ from openmem.text.lines import one_line
 from openmem.text.stems import stems
 
 LONGEST_JOINED = 320
-SURE_IN_CHAT = 0.6
-SURE_OF_LIFE = 0.4  # SURE must tell a rule from an order in coding work. Talk of one's life has no such look-alikes.
+CHOSEN = 0.3  # The score of a choice from the assistant's list. Most are about the task at hand.
 
 # The owner has had to give an instruction twice.
 _INSISTING = Phrases(
@@ -37,7 +36,7 @@ _STANDING = Phrases(
 _CONTRADICTING = Phrases(r"(?:no|nope|wrong|nein|non|нет)[,.!]|不[对對]")
 # A sentence that opens so, or is short and has such a word, says little without the one before it.
 _LEANS_BACK = Phrases(
-    r"""^(?:(?:and|but|so),? )?(?:it|its|they|them|that|those|he|she|his|her|because|otherwise|instead|especially
+    r"""^(?:(?:and|but|so),? )?(?:it|its|they|them|their|that|those|he|she|his|her|because|otherwise|instead|especially
         |(?:same )?(?:goes|applies) (?:for|to)|this (?:is|means|way|should|will))\b
         |^(?:因[为為]|所以|否[则則]|它|这样|這樣)
         |^.{0,45}\b(?:it|them|that|this|those|these|there)(?: again| anymore| please)?\W*$"""
@@ -64,7 +63,7 @@ class Verbatim:
                 speech = speech._replace(spans=speech.spans[1:])
             if any(_may_be_kept(speech.turn.text[start:end]) for start, end in speech.spans):
                 to_score.append(speech)
-        picks = self.scorer.score([Prompt(each.turn.text, each.spans, each.before) for each in to_score])
+        picks = self.scorer.score([Prompt(each.turn.text, each.spans) for each in to_score])
         if dialogue.is_chat:  # It has no project, so a good pick that is not about work is about the owner's life.
             picks = [list(map(_in_chat, row)) for row in picks]
         drafts += [draft for pair in zip(to_score, picks, strict=True) for draft in _drafts(*pair, least)]
@@ -89,8 +88,8 @@ def _choice(speech: Speech) -> Draft | None:
     answer = speech.turn.text[slice(*speech.spans[0])] if speech.spans else ""
     if not (option := chosen_option(answer, speech.before)):
         return None
-    content, lasts = f"{answer} (chosen: {option})", not is_next_step(option)
-    return Draft(content, "decision", allowed_reach("project", content), speech.turn, answer, lasts, score=LIKELY)
+    content = f"{answer} (chosen: {option})"
+    return Draft(content, "decision", allowed_reach("project", content), speech.turn, answer, False, score=CHOSEN)
 
 
 def _may_be_kept(sentence: str) -> bool:
@@ -98,7 +97,7 @@ def _may_be_kept(sentence: str) -> bool:
 
 
 def _in_chat(pick: Pick) -> Pick:
-    return pick._replace(reach="life") if pick.reach == "project" and pick.keep >= SURE_IN_CHAT else pick
+    return pick._replace(reach="life") if pick.reach == "project" and pick.keep >= SURE else pick
 
 
 def _without_question(text: str, span: Span) -> Span:
@@ -139,9 +138,9 @@ def _draft(speech: Speech, pick: Pick, said: list[str], at: int, requested: str 
     near = said[max(at - 1, 0) : at + 1]
     reach = proposed_reach(pick.reach, said[at])
     is_insisting = bool(_INSISTING.search(said[at]) or (_INSISTING.search(" ".join(near)) and pick.keep >= LIKELY))
-    least = 0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE_OF_LIFE if reach == "life" else SURE
-    # Told to another agent as it stands, a question is only a question.
-    is_sure = pick.keep >= least and not said[at].endswith(("?", "？"))
+    least = 0 if is_insisting else LIKELY if _STANDING.search(said[at]) else SURE
+    # Told to another agent as it stands, a question is only a question, and a lead-in lacks what it leads to.
+    is_sure = pick.keep >= least and not said[at].endswith(("?", "？", ":", "："))
     kind = "correction" if is_insisting or any(map(_CONTRADICTING.match, near)) else pick.kind
     words, is_requested = requested or said[at], requested is not None
     return Draft(words, kind, reach, speech.turn, said[at], is_sure or is_requested, is_requested, pick.keep)

@@ -23,6 +23,7 @@ BYTE_COST = 3_000  # Dearer than any piece, so only a character that the vocabul
 MAX_THREADS = 4
 
 Span = tuple[int, int]
+_sessions: dict[Path, tuple[bool, Any]] = {}
 
 
 class Passage(NamedTuple):
@@ -56,9 +57,6 @@ class Tokenizer:
 
     def head(self, text: str, count: int) -> list[int]:
         return self.encode(text[: 8 * count])[:count]
-
-    def tail(self, text: str, count: int) -> list[int]:
-        return self.encode(text[-8 * count :])[-count:]
 
     def _cheapest_split(self, word: str) -> tuple[int, ...]:
         best: list[tuple[float, tuple[int, ...]]] = [(0, ())] + [(inf, ())] * len(word)
@@ -98,7 +96,7 @@ class Encoder:
             return []
         try:
             is_bulk = len(passages) >= MAX_THREADS
-            run = partial(_run, _load_session(self._folder / f"{self._name}.onnx", is_bulk), self._embeddings)
+            run = partial(_run, _session(self._folder / f"{self._name}.onnx", is_bulk), self._embeddings)
             # One passage a run: in a batch, a quantised model's scores depend on the others, and padding is wasted.
             if not is_bulk:
                 return [row for passage in passages for row in run(passage)]
@@ -119,7 +117,13 @@ class Encoder:
         return ModelFailed(f"The {self._name} could not run ({type(error).__name__}); install OpenMem again.")
 
 
-@cache
+def _session(path: Path, is_bulk: bool) -> Any:
+    """Keep one session for a model, since each holds its weights. One for bulk work serves the rest too."""
+    if path not in _sessions or is_bulk > _sessions[path][0]:
+        _sessions[path] = is_bulk, _load_session(path, is_bulk)
+    return _sessions[path][1]
+
+
 def _load_session(path: Path, is_bulk: bool) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Otherwise importing the runtime starts reporting to its maker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin for longer than a command runs.

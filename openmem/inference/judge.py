@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from openmem.inference.encoder import NEWLINE, SEPARATOR, START, WEIGHTS, Encoder, Passage, Tokenizer
+from openmem.inference.encoder import SEPARATOR, START, WEIGHTS, Encoder, Passage, Tokenizer
 
 # Thresholds chosen by cross-validation (references/models.md).
 SURE = 0.9  # On `Judgement.outdated`: retire the memory.
@@ -13,16 +13,14 @@ SAME = 0.8  # On `Judgement.same`: one of the two is enough.
 
 OUTPUTS = (3, 2)  # The memory stands, is replaced or has ended; and if it stands, the words differ or repeat it.
 MEMORY_TOKENS = 72
-BEFORE_TOKENS = 24
 LATER_TOKENS = 128
 
 
 class Pair(NamedTuple):
-    """A memory, and a later memory or the owner's later words, with the assistant's line that they answer."""
+    """A memory, and a later memory or the owner's later words."""
 
     memory: str
     later: str
-    before: str = ""
 
 
 class Judgement(NamedTuple):
@@ -55,7 +53,5 @@ def judgement_from(row: Sequence[float]) -> Judgement:
 
 def passage(tokenizer: Tokenizer, pair: Pair) -> Passage:
     """The later words come first, as the premise from which the base model learned to infer."""
-    before = tokenizer.tail(pair.before, BEFORE_TOKENS)
-    context = [*before, SEPARATOR, NEWLINE] if before else []
     later, memory = tokenizer.head(pair.later, LATER_TOKENS), tokenizer.head(pair.memory, MEMORY_TOKENS)
-    return Passage([START, *context, *later, SEPARATOR, *memory, SEPARATOR], [(0, 1)])
+    return Passage([START, *later, SEPARATOR, *memory, SEPARATOR], [(0, 1)])

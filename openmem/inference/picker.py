@@ -10,9 +10,9 @@ Kind = Literal["rule", "fact", "decision", "lesson"]
 Reach = Literal["project", "work", "life"]
 
 # Thresholds on `Pick.keep`, chosen by cross-validation (references/models.md).
-SURE = 0.78  # Worth injecting.
-LIKELY = 0.1  # Worth keeping as a suggestion.
-FLAGGED = 0.12  # A prompt whose best sentence, read without context, reaches this is worth the agent's look.
+SURE = 0.7  # Worth injecting.
+LIKELY = 0.15  # Worth keeping as a suggestion.
+FLAGGED = 0.16  # A prompt whose best sentence reaches this is worth the agent's look.
 WIDER = 0.7  # In doubt, a memory stays in the project where it was said.
 
 GRADES = ("nothing", "acceptable", "sure")
@@ -23,15 +23,13 @@ OUTPUTS = (len(GRADES), len(KINDS), len(REACHES))
 READ_CHARS = 2_000  # From each end of a turn. What lies between is nearly always pasted.
 SENTENCE_TOKENS = 80
 WINDOW_TOKENS = 128
-BEFORE_TOKENS = 24
 
 
 class Prompt(NamedTuple):
-    """An owner's turn with all its sentences, and what the assistant said before it."""
+    """An owner's turn with all its sentences."""
 
     text: str
     spans: Sequence[Span]
-    before: str = ""
 
 
 class Pick(NamedTuple):
@@ -67,8 +65,8 @@ def is_read(turn: Prompt, span: Span) -> bool:
 
 
 def passages(tokenizer: Tokenizer, turn: Prompt) -> Iterator[Passage]:
-    """Lay out the sentences that are read in windows, each after the same context."""
-    opening = [START, *tokenizer.tail(turn.before, BEFORE_TOKENS), SEPARATOR, *tokenizer.encode(_size(turn.text))]
+    """Lay out the sentences that are read in windows."""
+    opening = [START, *tokenizer.encode(_size(turn.text))]
     tokens, last = [*opening, NEWLINE], 0
     spans: list[Span] = []
     for start, end in (span for span in turn.spans if is_read(turn, span)):

@@ -50,7 +50,6 @@ def _weighed(job: Job, changes: Changes, bearings: list[Bearing]) -> Iterator[Ch
     for done in range(0, len(bearings), BATCH):
         job.progress("Looking for changes", done, len(bearings))
         batch = [found for found in bearings[done : done + BATCH] if found.memory.id not in outdated]
-        # Without the assistant's line: after one that repeats a memory, the judge takes even "thanks" for its end.
         pairs = [Pair(found.memory.content, found.passage) for found in batch]
         for found, pair, judgement in zip(batch, pairs, judge(pairs), strict=True):
             if found.memory.id not in outdated and (change := changes.weigh(found, pair, judgement)):

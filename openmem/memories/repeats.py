@@ -4,11 +4,12 @@ from math import inf
 from typing import Any
 
 from openmem.extraction.base import REJECTED
-from openmem.memories.walls import FAINT, HIGHEST_UNPINNED, is_extracted, is_within
+from openmem.memories.walls import HIGHEST_UNPINNED, is_extracted, is_within
 from openmem.models import Memory
 
 REPEAT_BONUS = 0.05
 ACCEPTED = 0.5  # The importance of a suggestion that was accepted or said again.
+PROMISING = 0.18  # A less likely suggestion that comes again is mostly a routine order, or part of a template.
 NO_DOUBT = dict.fromkeys(("doubt", "doubted_at", "doubt_turn"))
 
 
@@ -38,6 +39,6 @@ def _earned(memory: Memory, again: Memory, is_new_session: bool) -> float:
     if is_extracted(again) and is_new_session:
         if not memory.is_suggestion:
             earned = max(earned, round(memory.importance + REPEAT_BONUS, 2))
-        elif memory.importance > REJECTED and max(memory.importance, again.importance) >= FAINT:
+        elif memory.importance > REJECTED and max(memory.importance, again.importance) >= PROMISING:
             earned = max(earned, ACCEPTED)
     return min(earned, HIGHEST_UNPINNED)

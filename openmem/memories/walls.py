@@ -11,7 +11,7 @@ from openmem.scope import Agent, is_private_agent
 EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
 HIGHEST_UNPINNED = 0.89
-FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory, however often it is said.
+FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory.
 CERTAIN = 0.98  # What conversation needs to retire a memory, as does a suggestion or an agent against a surer one.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
 

@@ -39,3 +39,15 @@ def test_the_context_is_not_mixed_into_the_note():
 )
 def test_otherwise_the_owners_words_stand(note, answer):
     assert rewritten(note, answer) == note
+
+
+def test_only_a_short_note_with_a_pronoun_is_given_its_context():
+    asked = []
+    rewriter = Rewriter("small", lambda _, question, __: asked.append(question) or {"memory": ""})
+    for note in (
+        "it has 2 cores",
+        "tern has 2 cores",
+        "give each test a fresh database so that suites run in parallel",
+    ):
+        rewriter.rewrite(note, "the importer")
+    assert ["importer" in question for question in asked] == [True, False, False]

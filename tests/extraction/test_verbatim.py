@@ -47,9 +47,13 @@ def test_a_repeated_instruction_is_a_correction_and_a_repeated_complaint_is_not(
     assert [draft.importance for draft in drafts("how many times, no emojis", "I told you it's not working")] == [0.8]
 
 
-def test_choosing_the_next_step_is_only_suggested():
+def test_a_choice_from_a_list_is_only_suggested():
     offer = "A: 1. Commit now\n2. Keep sessions in Redis"
-    assert [drafts(offer, answer)[0].is_sure for answer in "12"] == [False, True]
+    assert [drafts(offer, answer)[0].is_sure for answer in "12"] == [False, False]
+
+
+def test_a_lead_in_is_at_most_a_suggestion():
+    assert [draft.is_sure for draft in drafts("Don't write handlers like this:", handlers=1)] == [False]
 
 
 def test_a_question_or_a_bare_pointer_is_at_most_a_suggestion():
@@ -139,16 +143,9 @@ def test_a_name_or_a_language_is_for_every_agent(said):
     assert [draft.reach for draft in drafts(said, reach="life")] == ["work"]
 
 
-def test_a_chat_needs_a_lower_score_than_a_coding_session():
-    writer, said = Verbatim("builtin", Scripted(fond=0.65)), stretch("I am fond of westerns")
-    assert [writer.extract(said._replace(is_chat=is_chat))[0].is_sure for is_chat in (True, False)] == [True, False]
-
-
-def test_talk_of_ones_life_needs_a_lower_score():
-    assert [drafts("I am fond of westerns", fond=0.5, reach=reach)[0].is_sure for reach in ("life", "work")] == [
-        True,
-        False,
-    ]
+def test_a_sure_pick_in_a_chat_is_about_the_owners_life():
+    writer, said = Verbatim("builtin", Scripted(fond=SURE)), stretch("I am fond of westerns")
+    assert [writer.extract(said._replace(is_chat=is_chat))[0].reach for is_chat in (True, False)] == ["life", "project"]
 
 
 def test_what_we_do_stays_in_the_project():

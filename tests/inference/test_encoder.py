@@ -81,3 +81,11 @@ def test_no_library_is_loaded_until_there_is_something_to_score():
         "{'numpy', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True [] [] set()\n"
+
+
+def test_a_model_is_held_in_memory_once(monkeypatch):
+    loads = []
+    monkeypatch.setattr(encoder, "_sessions", {})
+    monkeypatch.setattr(encoder, "_load_session", lambda _, is_bulk: loads.append(is_bulk) or is_bulk)
+    served = [encoder._session(encoder.WEIGHTS, is_bulk) for is_bulk in (False, False, True, False, True)]
+    assert (loads, served) == ([False, True], [False, False, True, True, True])

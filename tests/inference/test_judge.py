@@ -53,4 +53,4 @@ def test_what_is_unrelated_or_only_on_the_same_topic_leaves_both(pair):
 
 @pytest.mark.parametrize("text", ["", "\x00\ud800", "word " * 200_000], ids=["empty", "broken", "huge"])
 def test_any_text_gets_a_judgement(text):
-    assert judged("User likes ramen.", text, text).outdated < SURE
+    assert judged("User likes ramen.", text).outdated < SURE

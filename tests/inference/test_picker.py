@@ -1,5 +1,6 @@
 import pytest
 
+from openmem.extraction.base import KINDS
 from openmem.inference.picker import (
     FLAGGED,
     LIKELY,
@@ -16,24 +17,24 @@ from openmem.text.sentences import spans
 PICKER = Picker()
 
 
-def picks(text, before=""):
-    return PICKER.score([Prompt(text, spans(text), before)])[0]
+def picks(text):
+    return PICKER.score([Prompt(text, spans(text))])[0]
 
 
 @pytest.mark.parametrize(
-    ("sentence", "kind", "reach"),
+    ("sentence", "category", "reach"),
     [
-        ("In this repo every migration must come with a rollback script.", "rule", "project"),
-        ("Always give me short answers without any preamble.", "rule", "work"),
+        ("In this repo every migration must come with a rollback script.", "preference", "project"),
+        ("Always give me short answers without any preamble.", "preference", "work"),
         ("My daughter is allergic to cashews.", "fact", "life"),
-        ("We decided on DuckDB for the reports because it needs no server.", "decision", "project"),
-        ("以后回答我的时候都先说结论。", "rule", "work"),
+        ("We decided on DuckDB for the reports because it needs no server.", "insight", "project"),
+        ("以后回答我的时候都先说结论。", "preference", "work"),
     ],
 )
-def test_what_will_last_is_sure_and_has_its_kind_and_reach(sentence, kind, reach):
+def test_what_will_last_is_sure_and_has_its_category_and_reach(sentence, category, reach):
     [pick] = picks(sentence)
     assert pick.keep >= SURE
-    assert (pick.kind, pick.reach) == (kind, reach)
+    assert (KINDS[pick.kind][0], pick.reach) == (category, reach)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_what_passes_is_neither_suggested_nor_flagged(sentence):
 
 
 def test_each_sentence_of_a_turn_has_its_own_score():
-    order, rule, thanks = picks("Fix the typo in the footer. And never force-push in this repo. Thanks!", "Pushed.")
+    order, rule, thanks = picks("Fix the typo in the footer. And never force-push in this repo. Thanks!")
     assert rule.keep >= SURE
     assert max(order.keep, thanks.keep) < rule.keep / 2
 
@@ -67,7 +68,7 @@ def test_only_the_ends_of_a_huge_turn_are_read():
 
 def test_a_huge_sentence_is_read_by_its_start():
     text = "x" * 1_000_000
-    [passage] = passages(PICKER._encoder.tokenizer, Prompt(text, [(0, len(text))], before=text))
+    [passage] = passages(PICKER._encoder.tokenizer, Prompt(text, [(0, len(text))]))
     assert len(passage.tokens) < 160
 
 

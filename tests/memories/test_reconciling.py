@@ -88,7 +88,7 @@ def test_a_suggestion_said_again_in_another_session_is_promoted(mem, judge):
     assert not say(mem, YARN, 200, importance=0.2).memory.is_suggestion
 
 
-@pytest.mark.parametrize(("first", "again"), [(0.12, 0.14), (0.1, 0.2)])
+@pytest.mark.parametrize(("first", "again"), [(0.12, 0.14), (0.17, 0.17), (0.1, 0.2)])
 def test_a_faint_or_turned_down_suggestion_is_not_promoted(mem, judge, first, again):
     say(mem, YARN, 100, importance=first)
     assert say(mem, YARN, 200, importance=again).memory.is_suggestion
