@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -23,6 +24,7 @@ CALLS = 200
 PROJECT = "/home/user/project3"  # One of the folders that the generated sessions work in.
 ERROR = "Exit code 1\nModuleNotFoundError: No module named 'yaml'"
 HELLO = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}) + "\n"
+scratch_file = partial(tempfile.TemporaryFile, "w+")
 
 
 class Bench:
@@ -37,15 +39,16 @@ class Bench:
 
     def run(self, command, given=""):
         """Return the seconds, the peak megabytes and the output."""
-        with tempfile.TemporaryFile("w+") as stdin, tempfile.TemporaryFile("w+") as stdout:
+        with scratch_file() as stdin, scratch_file() as stdout, scratch_file() as stderr:
             stdin.write(given)
             stdin.seek(0)
             start = time.perf_counter()
-            process = subprocess.Popen(command, env=self.env, cwd=self.home, stdin=stdin, stdout=stdout)
+            process = subprocess.Popen(command, env=self.env, cwd=self.home, stdin=stdin, stdout=stdout, stderr=stderr)
             _, status, usage = os.wait4(process.pid, 0)
             seconds, process.returncode = time.perf_counter() - start, status
             if status:
-                raise SystemExit(f"{command} failed")
+                stderr.seek(0)
+                raise SystemExit(f"{command} failed: {stderr.read()}")
             stdout.seek(0)
             return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), stdout.read()
 
