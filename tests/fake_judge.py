@@ -9,6 +9,7 @@ class FakeJudge:
     def __init__(self, monkeypatch):
         self.rulings = {}
         self.reach = "project"
+        self.keep = 0.0
         self.asked = []
         self.on_compare = lambda: None
         monkeypatch.setattr(comparing, "_judged", {})
@@ -26,7 +27,7 @@ class FakeJudge:
         return [self._ruling(pair) for pair in pairs]
 
     def score(self, prompts):
-        return [[Pick(0.0, "fact", self.reach) for _ in prompt.spans] for prompt in prompts]
+        return [[Pick(self.keep, "fact", self.reach) for _ in prompt.spans] for prompt in prompts]
 
     def _ruling(self, pair):
         own = pair.memory.partition(" (changed from")[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from openmem.extraction.reach import allowed_reach
 from openmem.extraction.vetoes import is_barred
 from openmem.inference.judge import DOUBTFUL, SURE, Judgement, Pair
-from openmem.inference.picker import Picker, Prompt
+from openmem.inference.picker import LIKELY, Pick, Picker, Prompt
 from openmem.memories.bearing import Bearing, is_retraction
 from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
@@ -18,6 +18,8 @@ from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
 RECENT_TURNS = 10
+LASTING = 0.5  # On `Pick.keep`: the words are more likely a fact or rule than an order for the task at hand.
+LEANING = 0.75  # On `Judgement.outdated`: what words need to raise a doubt when the picker finds nothing in them.
 _ONLY_HERE = re.compile(
     r"""(?ix)\b(?:here|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
     (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
@@ -46,12 +48,15 @@ class Changes:
             return None
         session = self.store.sessions.get(turn.session)
         words = pair.later if is_slip else _trimmed(pair, judgement)
+        if judgement.outdated < LEANING and not is_slip and self._worth(words) < LIKELY:
+            return None
         judgement = REPLACED if is_slip else vetoed(judgement, words)
         said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)
         later = successor_of(memory, said)._replace(heard_by=Agent(session.project))
         if memory.reach == "project":
             later = later._replace(folder=session.folder)
-        effect = effect_on(memory, later.as_memory(), judgement.outdated)
+        is_lasting = SURE <= judgement.outdated < CERTAIN and self._worth(words) >= LASTING
+        effect = effect_on(memory, later.as_memory(), judgement.outdated, is_lasting=is_lasting)
         if not effect or is_barred(words) or are_same(memory.content, words):
             return None
         # Words that change one thing sound like a change to any other, so one weak sign is the most that may stand.
@@ -124,9 +129,15 @@ class Changes:
             return Place(memory.project if memory.project == session.project else None, is_life=True)
         if memory.project:
             return Place(memory.project)
-        picks = [] if is_slip else self._picker.score([Prompt(pair.later, spans(pair.later))])[0]
+        picks = [] if is_slip else self._picks(pair.later)
         narrower = [pick.reach for pick in picks if pick.reach != "work"]
         return place_of(session.project, allowed_reach(narrower[0] if narrower else "work", pair.later))
+
+    def _worth(self, words: str) -> float:
+        return max((pick.keep for pick in self._picks(words)), default=0)
+
+    def _picks(self, words: str) -> list[Pick]:
+        return self._picker.score([Prompt(words, spans(words))])[0]
 
     @cached_property
     def _picker(self) -> Picker:

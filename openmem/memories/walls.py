@@ -12,7 +12,8 @@ EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
 HIGHEST_UNPINNED = 0.89
 FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory.
-CERTAIN = 0.98  # What conversation needs to retire a memory, as does a suggestion or an agent against a surer one.
+CERTAIN = 0.98  # What passing words need to retire a memory, as does a suggestion or an agent against a surer one.
+BEYOND_DOUBT = 0.99  # A suggestion is often an order for one task, which any later order seems to change.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
 
 Effect = Literal["replaces", "doubts"] | None
@@ -41,17 +42,22 @@ def is_guarded(memory: Memory, later: Memory, agent: Agent | None) -> bool:
     return later.by_agent and not may_touch(agent or Agent(later.project), memory)
 
 
-def effect_on(earlier: Memory, later: Memory, outdated: float, agent: Agent | None = None) -> Effect:
-    """Return what `later` does to `earlier`, which it outdates with this probability. `agent` heard or added it."""
+def effect_on(
+    earlier: Memory, later: Memory, outdated: float, agent: Agent | None = None, is_lasting: bool = False
+) -> Effect:
+    """Return what `later` does to `earlier`, which it outdates with this probability.
+
+    `agent` heard or added it. `is_lasting` says that its words are worth keeping by themselves.
+    """
     if outdated < DOUBTFUL or earlier.space or are_apart(earlier, later):
         return None
-    if is_extracted(later) and later.importance < FAINT and not earlier.is_suggestion:
+    if is_extracted(later) and (outdated < BEYOND_DOUBT if earlier.is_suggestion else later.importance < FAINT):
         return None
     if not is_within(earlier, later):  # An exception for some agents retires no rule of the others.
         return "doubts" if outdated == OUTRIGHT and later.by_agent else None
     # The judge errs most on words said in passing, where it can miss that the subject is another one.
     is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
-    least = CERTAIN if is_weaker or is_extracted(later) else SURE
+    least = CERTAIN if is_weaker or (is_extracted(later) and not is_lasting) else SURE
     needs_person = (
         is_guarded(earlier, later, agent)
         or (is_extracted(later) and earlier.importance >= PINNED)

@@ -56,6 +56,38 @@ def test_a_change_that_nobody_picked_becomes_the_memory_with_its_source(mem, hom
     assert (new.content, new.importance, new.reach) == (f"Please {RAISED}. (changed from: “{BUDGET}”)", 0.7, "life")
 
 
+@pytest.mark.parametrize(
+    ("sure", "keep", "is_replaced"), [(0.95, 0.6, True), (0.95, 0.3, False), (0.85, 0.9, False), (0.985, 0.0, True)]
+)
+def test_words_that_will_last_need_a_less_certain_judge_than_an_order(mem, home, judge, sure, keep, is_replaced):
+    judge.rules("400", "475", replaces=sure)
+    judge.keep = keep
+    know(mem)
+    write("openclaw", home, [RAISED])
+    judged(mem)
+    assert [(m.content, m.doubt) for m in mem.list()] == [(SUCCESSOR, None) if is_replaced else (BUDGET, RAISED)]
+
+
+@pytest.mark.parametrize(("sure", "keep", "doubt"), [(0.6, 0.0, None), (0.6, 0.2, RAISED), (0.8, 0.0, RAISED)])
+def test_a_weak_sign_of_change_in_idle_words_raises_no_doubt(mem, home, judge, sure, keep, doubt):
+    judge.rules("400", "475", replaces=sure)
+    judge.keep = keep
+    know(mem)
+    write("openclaw", home, [RAISED])
+    judged(mem)
+    assert [(m.content, m.doubt) for m in mem.list()] == [(BUDGET, doubt)]
+
+
+@pytest.mark.parametrize(("sure", "stays"), [(0.985, BUDGET), (0.995, SUCCESSOR)])
+def test_a_suggestion_is_replaced_only_beyond_doubt_and_never_put_in_doubt(mem, home, judge, sure, stays):
+    judge.rules("400", "475", replaces=sure)
+    judge.keep = 0.9
+    know(mem, importance=0.17)
+    write("openclaw", home, [RAISED])
+    judged(mem)
+    assert [(m.content, m.doubt) for m in mem.matching() if m.is_live] == [(stays, None)]
+
+
 def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home, judge):
     judge.rules("apples", "pears", replaces=0.99)
     know(mem, "allergic to apples")
@@ -138,7 +170,7 @@ def test_the_picked_memory_of_the_same_words_is_the_successor(mem, home, judge):
     assert [(memory.id, memory.content, memory.importance) for memory in mem.list()] == [(picked.id, SUCCESSOR, 0.7)]
 
 
-@pytest.mark.parametrize("ruling", [{"replaces": 0.95}, {"ends": 0.95}, {"replaces": 0.6}])
+@pytest.mark.parametrize("ruling", [{"replaces": 0.99}, {"ends": 0.99}, {"replaces": 0.8}])
 def test_a_rewind_takes_a_change_an_ending_or_a_doubt_back(mem, home, judge, ruling):
     judge.rules("400", "475", **ruling)
     know(mem)
