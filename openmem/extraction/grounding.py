@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from openmem.extraction.patterns import Phrases
 from openmem.text.stems import stems
+from openmem.text.words import content_words
 
 STEM_LETTERS = 5  # Joins "allergy" with "allergic", and does for languages whose endings the stemmer does not know.
 # What any memory may say without its source saying it.
@@ -22,6 +23,12 @@ def share_in(text: str, source: str) -> float:
     """Return the share of the content words of `text` that stand in `source`."""
     wanted = _stems(text) - _stems(_FRAMING)
     return len(wanted & _stems(source)) / len(wanted) if wanted else 0
+
+
+def words_outside(text: str, source: str) -> set[str]:
+    """Return the content words of `text` that `source` lacks."""
+    known = _stems(source) | _stems(_FRAMING)
+    return {word for word in content_words(text) if not _stems(word) <= known}
 
 
 def invented(text: str, source: str) -> list[str]:

@@ -1,23 +1,25 @@
-"""A small model rewrites each of the picker's memories as a sentence that stands alone. It judges nothing."""
+"""A small model proofreads each of the picker's memories. It judges nothing."""
 
 import json
 import re
+from difflib import get_close_matches
 
 from openmem.extraction import prompts
 from openmem.extraction.base import Ask
-from openmem.extraction.grounding import denies, invented, share_in
+from openmem.extraction.grounding import denies, invented, share_in, words_outside
 from openmem.inference.ollama import BadAnswer
 from openmem.text.english import is_everyday
 from openmem.text.lines import one_line
-from openmem.text.words import content_words
+from openmem.text.words import content_words, words
 
 CONTEXT_CHARS = 240
-SHORT_NOTE = 6  # Of a note with so few content words, a rewrite must keep every telling one.
-LEAST_KEPT = 0.6  # The share of the note's words that any rewrite must keep,
-LEAST_GROUNDED = 0.75  # and of its own that must come from the note or its context.
-MOST_ADDED = 4  # Content words that the note lacks.
+SHORT_NOTE = 6  # Content words.
+LEAST_KEPT = 0.6  # The share of the note's words that a rewrite must keep. The rest must be everyday words.
+MOST_ADDED = 3  # Words of the context, which name what a pronoun stands for.
+SAME_WORD = 0.8  # How alike a word and its corrected spelling are.
 
 _POINTER = re.compile(r"(?i)\b(?:it|they|them|this|that|these|those|he|she)\b|[它这這那]")
+_QUALIFIERS = frozenset("always never only all every each must may before after if unless until or".split())  # noqa: SIM905
 
 
 class Rewriter:
@@ -40,19 +42,32 @@ class Rewriter:
 
 
 def is_faithful(rewrite: str, note: str, context: str = "") -> bool:
-    note = re.sub(r"(?i)^no(?:pe)?[,.!] ", "", note)
+    """Tell whether a rewrite is only proofread. A small model's synonyms shift the meaning too often to allow any."""
+    note = _respelled(re.sub(r"(?i)^no(?:pe)?[,.!] ", "", note), rewrite)
     source = f"{note}\n{context}"
-    said = content_words(note)
-    telling = " ".join(word for word in said if not is_everyday(word))
     return (
         share_in(note, rewrite) >= LEAST_KEPT
-        and (len(said) > SHORT_NOTE or not telling or share_in(telling, rewrite) == 1)
-        and (1 - share_in(rewrite, note)) * len(set(content_words(rewrite))) <= MOST_ADDED
-        and share_in(rewrite, source) >= LEAST_GROUNDED
+        and all(map(is_everyday, words_outside(note, rewrite)))
+        and len(words_outside(rewrite, note)) <= MOST_ADDED
+        and not words_outside(rewrite, source)
         and not (invented(rewrite, source) or invented(note, rewrite))
         and denies(rewrite) == denies(note)
+        and _qualifiers(rewrite) == _qualifiers(note)
         and _losers(rewrite) <= _losers(note)
     )
+
+
+def _respelled(note: str, rewrite: str) -> str:
+    """Return the note with the rewrite's corrections of spelling. The first letter tells "safe" from "unsafe"."""
+    new = set(words(rewrite.lower())) - set(words(note.lower()))
+    for typed in filter(str.isalpha, words_outside(note, rewrite)):
+        for fixed in get_close_matches(typed, [word for word in new if word[0] == typed[0]], 1, SAME_WORD):
+            note = re.sub(rf"\b{typed}\b", fixed, note)
+    return note
+
+
+def _qualifiers(text: str) -> frozenset[str]:
+    return _QUALIFIERS.intersection(words(text.lower()))
 
 
 def _losers(text: str) -> set[str]:

@@ -12,7 +12,8 @@ def rewritten(note, answer, context=""):
     [
         ("no, use uv its faster", "Use uv, because it is faster.", ""),
         ("it only has 2 cores", "The importer only has 2 cores.", "the importer is slow"),
-        ("接口文档以后都用中文写吧", "接口文档都用中文写。", ""),
+        ("ok so i think we shoud keep the migartions reversible", "We should keep the migrations reversible.", ""),
+        ("接口文档以后都用中文写", "接口文档以后都用中文写。", ""),
     ],
 )
 def test_a_faithful_rewrite_is_taken(note, answer, context):
@@ -35,6 +36,11 @@ def test_the_context_is_not_mixed_into_the_note():
         ("we use postgres", "Sure! Tell me more about your database."),
         ("receipts are kept in the vault", "The vault is kept in the vault."),
         ("we use postgres", ""),
+        ("always squash the commits on a branch", "Squash the commits on a branch."),
+        ("we should squash the commits on a branch", "We must squash the commits on a branch."),
+        ("keep the fixtures in one folder", "Maintain the fixtures in one folder."),
+        ("run the linter, the formatter, the spellchecker and the tests", "Run the linter, formatter and tests."),
+        ("the cache of the parser is safe between threads", "The cache of the parser is unsafe between threads."),
     ],
 )
 def test_otherwise_the_owners_words_stand(note, answer):
