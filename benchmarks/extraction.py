@@ -28,7 +28,7 @@ from unittest.mock import patch
 
 from openmem import OpenMem, OpenMemError
 from openmem.hooks.main import answer_coding_agent
-from openmem.mcp.server import INSTRUCTIONS, call
+from openmem.mcp.server import INSTRUCTIONS, call, declaration
 from openmem.mcp.tools import Add
 from openmem.models import DAY, Memory
 from tests.transcripts import write
@@ -47,11 +47,11 @@ print(answer.read_text() if answer.exists() else '{{"memories": []}}')
 PLAY = f"""Each prompt file is a session in which you are the assistant. Lines marked HOOK are what OpenMem added to the
 user's message. For each message that has such a line asking for memory_add, decide from what was said up to then which
 calls you would make, if any. Answer with one JSON object from the message's number to the calls' arguments, such as
-{{"4": [{{"content": "...", "category": "preference"}}]}}, or {{}}.
+{{"4": [{{"content": "...", ...}}]}}, or {{}}.
 
 The server's instructions: {INSTRUCTIONS}
 
-memory_add(content, category: fact|insight|preference|correction|event|general): {" ".join((Add.__doc__ or "").split())}
+The tool: {json.dumps(declaration(Add))}
 """
 
 Case = dict[str, Any]

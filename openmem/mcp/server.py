@@ -41,7 +41,7 @@ def serve(memory: OpenMem, host: str | None) -> None:
         {
             "initialize": initialize,
             "ping": lambda _: {},
-            "tools/list": lambda _: {"tools": list(map(_declaration, TOOLS.values()))},
+            "tools/list": lambda _: {"tools": list(map(declaration, TOOLS.values()))},
             "tools/call": call_tool,
         }
     )
@@ -76,7 +76,7 @@ def _view(memory: OpenMem, host: str | None, arguments: dict[str, Any]) -> OpenM
     return memory.seen_from(workspace if os.path.isdir(workspace) else ".")
 
 
-def _declaration(tool: type[Tool]) -> Message:
+def declaration(tool: type[Tool]) -> Message:
     schema = msgspec.json.schema(tool)["$defs"][tool.__name__]
     hints = {
         "readOnlyHint": tool.effect == "reads",

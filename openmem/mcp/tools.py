@@ -15,7 +15,12 @@ Category = Annotated[
     str, Meta(description="preference (a rule), fact, insight (a decision or a cause), correction, event or general")
 ]
 Importance = Annotated[
-    float, Meta(description="0.5 as a rule, 0.7 for a firm rule, 0.2 if unsure. Only the user pins.")
+    float,
+    Meta(
+        description="0.7 if the user would be annoyed to have to say it again; 0.5 if a new agent would go wrong "
+        "without it; 0.2, which is found only by search, if it may matter only to this task or the code will show it "
+        "anyway. Only the user pins."
+    ),
 ]
 Project = Annotated[
     str, Meta(description='Leave out for this project and the user\'s ways of working; "*" adds others.')
