@@ -5,11 +5,12 @@ from functools import cache
 
 from openmem.extraction.answers import chosen_option, question_answered
 from openmem.extraction.base import Dialogue, Draft
+from openmem.extraction.errands import without_errand
 from openmem.extraction.heuristic import Cues
 from openmem.extraction.patterns import Phrases
 from openmem.extraction.reach import allowed_reach, proposed_reach
 from openmem.extraction.requests import requested_in
-from openmem.extraction.speech import Span, Speech, speeches
+from openmem.extraction.speech import Speech, speeches
 from openmem.extraction.vetoes import is_barred, is_unfit
 from openmem.inference.encoder import is_available
 from openmem.inference.picker import LIKELY, SURE, Pick, Picker, Prompt
@@ -41,7 +42,6 @@ _LEANS_BACK = Phrases(
         |^(?:因[为為]|所以|否[则則]|它|这样|這樣)
         |^.{0,45}\b(?:it|them|that|this|those|these|there)(?: again| anymore| please)?\W*$"""
 )
-_CLOSING_QUESTION = Phrases(r"[,;—] (?:so |and |but )?(?:can|could|would|will|wh\w+|how|any|do|does|is|are) [^,]*\?$")
 
 
 class Verbatim:
@@ -57,7 +57,8 @@ class Verbatim:
         heard = [speech for speech in speeches([*dialogue.earlier, *dialogue.turns]) if speech.turn in turns]
         drafts, to_score = [], []
         for speech in heard:
-            speech = speech._replace(spans=[_without_question(speech.turn.text, span) for span in speech.spans])
+            spans = [without_errand(speech.turn.text, span, self.scorer) for span in speech.spans]
+            speech = speech._replace(spans=spans)
             if choice := _choice(speech):
                 drafts.append(choice)
                 speech = speech._replace(spans=speech.spans[1:])
@@ -98,12 +99,6 @@ def _may_be_kept(sentence: str) -> bool:
 
 def _in_chat(pick: Pick) -> Pick:
     return pick._replace(reach="life") if pick.reach == "project" and pick.keep >= SURE else pick
-
-
-def _without_question(text: str, span: Span) -> Span:
-    """Leave off the question in "I'm vegan, what can I cook?"."""
-    question = _CLOSING_QUESTION.search(sentence := text[slice(*span)])
-    return (span[0], span[0] + question.start()) if question and sentence.count(" ", 0, question.start()) > 1 else span
 
 
 def _drafts(speech: Speech, picks: list[Pick], least: float) -> list[Draft]:

@@ -11,6 +11,7 @@ Reach = Literal["project", "work", "life"]
 
 # Thresholds on `Pick.keep`, chosen by cross-validation (references/models.md).
 SURE = 0.7  # Worth injecting.
+LASTING = 0.5  # More likely a fact or rule than an order for the task at hand.
 LIKELY = 0.15  # Worth keeping as a suggestion.
 FLAGGED = 0.16  # A prompt whose best sentence reaches this is worth the agent's look.
 WIDER = 0.7  # In doubt, a memory stays in the project where it was said.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from openmem.extraction.reach import allowed_reach
 from openmem.extraction.vetoes import is_barred
 from openmem.inference.judge import DOUBTFUL, SURE, Judgement, Pair
-from openmem.inference.picker import LIKELY, Pick, Picker, Prompt
+from openmem.inference.picker import LASTING, LIKELY, Pick, Picker, Prompt
 from openmem.memories.bearing import Bearing, is_retraction
 from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
@@ -18,10 +18,9 @@ from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
 RECENT_TURNS = 10
-LASTING = 0.5  # On `Pick.keep`: the words are more likely a fact or rule than an order for the task at hand.
 LEANING = 0.75  # On `Judgement.outdated`: what words need to raise a doubt when the picker finds nothing in them.
 _ONLY_HERE = re.compile(
-    r"""(?ix)\b(?:here|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
+    r"""(?ix)\b(?:here(?!\ on)|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
     (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
     |这个|本项目|这里|この"""
 )

@@ -184,3 +184,19 @@ def test_any_memory_quotes_its_turn_and_holds_only_the_owners_words(lines):
     for draft in drafts(*lines, tabs=1):
         assert draft.quote in draft.turn.text
         assert draft.content in " ".join(draft.turn.text.split())
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("the depot opens at six, draft a rota", "the depot opens at six"),
+        ("the depot opens at six; whats the first bus there", "the depot opens at six"),
+        ("the depot opens at six, make it seven", None),
+        ("the depot opens at six, write seven instead", None),
+        ("when the depot is shut, write to the office", None),
+        ("the depot opens at six, give me all times in UTC", None),
+        ("we have talked enough, draft a rota for the depot", None),
+    ],
+)
+def test_a_closing_errand_is_left_off_unless_it_is_part_of_the_point(said, kept):
+    assert memories(said, depot=1, UTC=LIKELY) == [kept or said]
