@@ -1,6 +1,9 @@
 """From a session's new turns to memories in the owner's own words."""
 
 import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from openmem.errors import ModelFailed
@@ -14,6 +17,19 @@ from openmem.memories.reconciling import Statement
 from openmem.models import Memory, Session
 
 COMMIT_SECONDS = 2  # Each commit also rewrites the cache, so a backlog's sessions share them.
+SESSIONS_AHEAD = 8  # The picker reads on in these while the others' memories are reconciled and written.
+
+
+class _Run(NamedTuple):
+    held: list[Memory]
+    ties: list[Tie]
+    drafts: Future[list[Draft]]
+
+
+class _Started(NamedTuple):
+    session: Session
+    last_turn: int
+    runs: list[_Run]
 
 
 class _Picked(NamedTuple):
@@ -24,36 +40,57 @@ class _Picked(NamedTuple):
 
 
 def keep_from(job: Job, sessions: list[Session]) -> None:
-    writer = verbatim(job.settings.extractor)
+    writer, pool = verbatim(job.settings.extractor), ThreadPoolExecutor(2)
     waiting: list[_Picked] = []
     committed_at = time.monotonic()
     try:
-        for done, session in enumerate(sessions):
+        for done, started in enumerate(_started(job, writer, sessions, pool)):
             job.progress("Picking memories", done, len(sessions))
-            with surviving(job, session):
-                waiting.append(_pick(job, writer, session))
+            with surviving(job, started.session):
+                waiting.append(_finished(started, writer))
             if time.monotonic() > committed_at + COMMIT_SECONDS:
                 _commit(job, waiting)
                 waiting, committed_at = [], time.monotonic()
         _commit(job, waiting)
     except ModelFailed as error:
         job.report.failures.append(str(error))
+    finally:
+        pool.shutdown(cancel_futures=True)
     job.progress("Picking memories", len(sessions), len(sessions))
 
 
-def _pick(job: Job, writer: Verbatim, session: Session) -> _Picked:
+def _started(job: Job, writer: Verbatim, sessions: list[Session], pool: Executor) -> Iterator[_Started]:
+    ahead: deque[_Started] = deque()
+    for session in sessions:
+        with surviving(job, session):
+            ahead.append(_start(job, writer, session, pool))
+        if len(ahead) > SESSIONS_AHEAD:
+            yield ahead.popleft()
+    yield from ahead
+
+
+def _start(job: Job, writer: Verbatim, session: Session, pool: Executor) -> _Started:
     store = job.store
     picked_to, rows = store.stretches.picked_to(session.id), store.stretches.open_turns(session.id)
-    picked = _Picked(session, max((row[0] for row in rows), default=picked_to), [], [])
+    started = _Started(session, max((row[0] for row in rows), default=picked_to), [])
     if job.settings.excludes_project(session.project):
-        return picked
+        return started
     for run in (run for run in runs_of(rows) if run[-1][0] > picked_to):
         dialogue = dialogue_of(store, session.id, max(run[0][0], picked_to + 1), run[-1][0])
         ties = find_ties(store, writer, session, dialogue, until=run[-1][1])
-        drafts = [draft for draft in writer.extract(dialogue) if not any(each.covers(draft) for each in ties)]
         held = store.memories.resting_on(row[0] for row in run if row[0] <= picked_to)
+        started.runs.append(_Run(held, ties, pool.submit(writer.extract, dialogue)))
+    return started
+
+
+def _finished(started: _Started, writer: Verbatim) -> _Picked:
+    picked = _Picked(started.session, started.last_turn, [], [])
+    for held, ties, extracted in started.runs:
+        drafts = [draft for draft in extracted.result() if not any(each.covers(draft) for each in ties)]
         picked.ties.extend(ties)
-        picked.statements.extend(statement_of(draft, session, writer.name) for draft in _fitting(drafts, held, ties))
+        picked.statements.extend(
+            statement_of(draft, started.session, writer.name) for draft in _fitting(drafts, held, ties)
+        )
     return picked
 
 
