@@ -9,6 +9,7 @@ import torch
 
 from openmem.inference.encoder import WEIGHTS
 from training import judging, measuring, picking, vocabulary
+from training.distilling import distil_exit
 from training.export import write_network
 from training.network import download
 from training.sessions import read_sessions, split
@@ -27,7 +28,9 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=WEIGHTS, help="where the weights go")
     parser.add_argument("--hold-out", type=int, choices=range(FOLDS), help="leave this fold out, and measure on it")
     parser.add_argument("--epochs", type=int, help="fewer, for a trial")
+    parser.add_argument("--revise", type=int, metavar="ROUNDS", help="only go on training the folder's judge")
     options = parser.parse_args()
+    options.only = "judge" if options.revise else options.only
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
 
@@ -42,13 +45,17 @@ def main() -> None:
     if options.only != "judge":
         network = picking.train(base, seen, options.epochs or picking.EPOCHS, _seeded())
         write_network(network, folder / "picker.onnx")
+        distil_exit(base, seen, folder / "picker.onnx", _seeded())
         if held:
             measuring.report_picker(folder, held)
     if options.only != "picker":
         blocks = read_blocks()
         seen_blocks = [block for at, block in enumerate(blocks) if at % BLOCK_FOLDS != fold]
-        network = judging.train(base, seen, seen_blocks, options.epochs or judging.EPOCHS, _seeded())
-        write_network(network, folder / "judge.onnx")
+        syllabus = judging.Syllabus(seen, seen_blocks, _seeded())
+        if not options.revise:
+            write_network(judging.train(base, syllabus, options.epochs or judging.EPOCHS), folder / "judge.onnx")
+        for _ in range(options.revise or judging.REVISIONS):
+            write_network(judging.revise(base, syllabus, folder), folder / "judge.onnx")
         if held:
             measuring.report_judge(folder, held, [case for block in blocks[fold::BLOCK_FOLDS] for case in block])
 

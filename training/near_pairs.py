@@ -1,15 +1,18 @@
 """Pairs from the real sessions that are near in words. Nearly all of them leave the memory standing."""
 
+import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log
 
 from openmem.inference.judge import Pair
-from training.sessions import Session
+from openmem.inference.picker import Prompt
+from training.sessions import Item, Session
 from training.written import VERDICTS, Case, fingerprint, read_labels
 
 NEIGHBOURS = 6
+FOREIGN_NEIGHBOURS = 30
 SHORT_CHARS = 400  # A longer turn is judged sentence by sentence.
 
 
@@ -22,6 +25,21 @@ def near_cases(sessions: Sequence[Session]) -> list[Case]:
     return list({case.pair: case for case in cases if case.verdict != "unclear"}.values())
 
 
+def foreign_cases(sessions: Sequence[Session], count: int, chance: random.Random) -> list[Case]:
+    """Pair what was said for keeps with near words from another repository, in which the labels find nothing."""
+    homes = {}
+    for session in sessions:
+        for at, prompt in session.prompts():
+            if not any(item.turn == at for item in session.items):
+                homes |= dict.fromkeys(_parts(prompt), session.repository)
+    index, cases = Index(list(homes)), []
+    for session in sessions:
+        for memory in (text for item in session.items for text in _wordings(session, item)):
+            near = (later for later in index.nearest(memory, FOREIGN_NEIGHBOURS) if homes[later] != session.repository)
+            cases += [Case(Pair(memory, later), "stands") for later in near]
+    return chance.sample(cases, min(count, len(cases)))
+
+
 def read_reviewed() -> dict[str, str]:
     """Return verdicts by fingerprint, for the pairs that an earlier judge took for changes."""
     verdicts = VERDICTS | {"B": "stands", "?": "unclear"}
@@ -32,17 +50,24 @@ def _against_memories(sessions: Sequence[Session]) -> Iterator[Case]:
     """Pair each labelled memory, as it was written up and as it was said, with the nearest words of other turns."""
     places = {}
     for session in sessions:
-        for at, (text, spans) in session.prompts():
-            for part in [text] if len(text) < SHORT_CHARS else [text[start:end] for start, end in spans]:
-                places[part] = session.id, at
+        for at, prompt in session.prompts():
+            places |= dict.fromkeys(_parts(prompt), (session.id, at))
     index = Index(list(places))
     for session in sessions:
         for item in session.items:
-            for memory in [item.text, session.quote(item)] if session.said("user", item.turn) else [item.text]:
+            for memory in _wordings(session, item):
                 for later in index.nearest(memory, NEIGHBOURS):
                     where, turn = places[later]
                     if where != session.id or turn > item.turn:
                         yield Case(Pair(memory, later), "stands" if item.is_stated_by(later) else "both")
+
+
+def _wordings(session: Session, item: Item) -> list[str]:
+    return [item.text, session.quote(item)] if session.said("user", item.turn) else [item.text]
+
+
+def _parts(prompt: Prompt) -> list[str]:
+    return [prompt.text] if len(prompt.text) < SHORT_CHARS else [prompt.text[start:end] for start, end in prompt.spans]
 
 
 def _follow_ups(session: Session) -> Iterator[Case]:

@@ -96,7 +96,7 @@ class Encoder:
             return []
         try:
             is_bulk = len(passages) >= MAX_THREADS
-            run = partial(_run, _session(self._folder / f"{self._name}.onnx", is_bulk), self._embeddings)
+            run = partial(_run, _session(self._folder / f"{self._name}.onnx", is_bulk), self.embeddings)
             # One passage a run: in a batch, a quantised model's scores depend on the others, and padding is wasted.
             if not is_bulk:
                 return [row for passage in passages for row in run(passage)]
@@ -108,7 +108,7 @@ class Encoder:
             raise self._failure(error) from None
 
     @cached_property
-    def _embeddings(self) -> Any:
+    def embeddings(self) -> Any:
         import numpy as np
 
         return np.asarray(np.load(self._folder / "embeddings.npy", mmap_mode="r"))
@@ -138,13 +138,15 @@ def _load_session(path: Path, is_bulk: bool) -> Any:
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
-def _run(session: Any, embeddings: Any, passage: Passage) -> list[list[float]]:
+def inputs_of(embeddings: Any, passage: Passage) -> dict[str, Any]:
     import numpy as np
 
     pooling = np.zeros((len(passage.spans), len(passage.tokens)), np.float32)
     for row, (start, end) in zip(pooling, passage.spans, strict=True):
         row[start:end] = 1 / (end - start)
-    rows: list[list[float]] = session.run(None, {"embeddings": embeddings[passage.tokens], "pooling": pooling})[
-        0
-    ].tolist()
+    return {"embeddings": embeddings[passage.tokens], "pooling": pooling}
+
+
+def _run(session: Any, embeddings: Any, passage: Passage) -> list[list[float]]:
+    rows: list[list[float]] = session.run(None, inputs_of(embeddings, passage))[0].tolist()
     return rows
