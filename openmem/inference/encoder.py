@@ -98,8 +98,8 @@ class Encoder:
             is_bulk = len(passages) >= MAX_THREADS
             run = partial(_run, _session(self._folder / f"{self._name}.onnx", is_bulk), self.embeddings)
             # One passage a run: in a batch, a quantised model's scores depend on the others, and padding is wasted.
-            if not is_bulk:
-                return [row for passage in passages for row in run(passage)]
+            if len(passages) == 1:
+                return run(passages[0])
             from concurrent.futures import ThreadPoolExecutor
 
             with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:

@@ -8,6 +8,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from openmem.extraction.speech import Speech
+from openmem.memories.announcing import announces_change
 from openmem.models import Memory, Turn
 from openmem.storage.store import Store
 from openmem.storage.vectors import Vectors, stored_model
@@ -23,6 +24,14 @@ NEAR_IN_WORDS = 0.18
 CUE_BONUS = 0.2
 RETRACTION_BONUS = 0.6
 LONGEST_RETRACTION = 120
+LATEST = 2
+
+# These only move a pair up the queue. They decide nothing.
+_HINT = re.compile(
+    r"""(?ix)\b(?:now|instead|since|actually|meant|updated|left|scratch|off|over|rid|jetzt|mehr|statt|maintenant|ahora
+    |ya|agora|больше)\b|改|换|不用|现在|搬|忘|変"""
+)
+_RETRACTION = 120
 LATEST = 2
 
 # These only move a pair up the queue. They decide nothing.
@@ -77,7 +86,8 @@ class Shelf:
             found: dict[int, Bearing] = {}
             earlier = bisect_right(self.memories, turn.said_at, key=_last_affirmed)
             for passage in _passages(speech) if earlier else ():
-                cue = RETRACTION_BONUS if is_retraction(passage) else CUE_BONUS if _CUE.search(passage) else 0
+                is_cued = announces_change(passage) or _HINT.search(passage)
+                cue = RETRACTION_BONUS if is_retraction(passage) else CUE_BONUS if is_cued else 0
                 # "Sorry, I meant pears" has nothing in common with what it corrects, but follows it.
                 overlap = dict.fromkeys([*cosines, *(range(earlier)[-LATEST:] if cue else ())], 0.0)
                 for stem in _weighed(passage):

@@ -8,6 +8,7 @@ from openmem.extraction.reach import allowed_reach
 from openmem.extraction.vetoes import is_barred
 from openmem.inference.judge import DOUBTFUL, SURE, Judgement, Pair
 from openmem.inference.picker import LASTING, LIKELY, Pick, Picker, Prompt
+from openmem.memories.announcing import announces_change
 from openmem.memories.bearing import Bearing, is_retraction
 from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
@@ -18,7 +19,6 @@ from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
 RECENT_TURNS = 10
-LEANING = 0.75  # On `Judgement.outdated`: what words need to raise a doubt when the picker finds nothing in them.
 _ONLY_HERE = re.compile(
     r"""(?ix)\b(?:here(?!\ on)|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
     (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
@@ -47,15 +47,15 @@ class Changes:
             return None
         session = self.store.sessions.get(turn.session)
         words = pair.later if is_slip else _trimmed(pair, judgement)
-        if judgement.outdated < LEANING and not is_slip and self._worth(words) < LIKELY:
+        worth = self._worth(words)
+        if judgement.outdated < SURE and not (is_slip or worth >= LIKELY or announces_change(words)):
             return None
         judgement = REPLACED if is_slip else vetoed(judgement, words)
         said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)
         later = successor_of(memory, said)._replace(heard_by=Agent(session.project))
         if memory.reach == "project":
             later = later._replace(folder=session.folder)
-        is_lasting = SURE <= judgement.outdated < CERTAIN and self._worth(words) >= LASTING
-        effect = effect_on(memory, later.as_memory(), judgement.outdated, is_lasting=is_lasting)
+        effect = effect_on(memory, later.as_memory(), judgement.outdated, is_lasting=worth >= LASTING)
         if not effect or is_barred(words) or are_same(memory.content, words):
             return None
         # Words that change one thing sound like a change to any other, so one weak sign is the most that may stand.
@@ -149,7 +149,10 @@ def _trimmed(pair: Pair, whole: Judgement) -> str:
     for rest in (slice(1, None), slice(-1)):
         while len(kept) > 1:
             shorter = kept[rest]
-            found = judge([pair._replace(later=pair.later[shorter[0][0] : shorter[-1][1]])])[0]
+            words = pair.later[shorter[0][0] : shorter[-1][1]]
+            if announces_change(pair.later) and not announces_change(words):
+                break
+            found = judge([pair._replace(later=words)])[0]
             if found.outdated < min(whole.outdated - 0.02, SURE) or found.replaces < whole.replaces - 0.1:
                 break
             kept = shorter

@@ -1,7 +1,8 @@
 """What later words do to a memory. The judge decides and rules only veto; without the judge, little is decided."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 
 from openmem.errors import ModelFailed
@@ -55,12 +56,16 @@ def judge(pairs: Sequence[Pair]) -> list[Judgement]:
     return [_judged[pair] for pair in pairs]
 
 
+def compare_ahead(earlier: Iterable[str], later: str) -> None:
+    """Judge these pairs side by side, so that `compare` finds them judged."""
+    with suppress(ModelFailed):
+        judge([Pair(each, without_past(later)) for each in earlier if is_available() and not _plain(each, later)])
+
+
 def compare(earlier: str, later: str) -> Judgement:
     """Compare two memories."""
-    if are_same(earlier, later):
-        return THE_SAME
-    if max(len(without_past(earlier)), len(without_past(later))) > LONGEST_JUDGED:
-        return BOTH_TRUE
+    if plain := _plain(earlier, later):
+        return plain
     try:
         found = judge([Pair(earlier, without_past(later))])[0] if is_available() else None
     except ModelFailed:  # A memory is still stored. The job reports the failure.
@@ -77,6 +82,13 @@ def vetoed(judgement: Judgement, later: str) -> Judgement:
     """Words about one time, an addition or a mere idea can at most raise a doubt."""
     is_vetoed = judgement.outdated > IN_DOUBT.outdated and re.search(_NO_CHANGE, without_past(later))
     return IN_DOUBT if is_vetoed else judgement
+
+
+def _plain(earlier: str, later: str) -> Judgement | None:
+    """Return the verdict on two memories that need no judge."""
+    if are_same(earlier, later):
+        return THE_SAME
+    return BOTH_TRUE if max(len(without_past(earlier)), len(without_past(later))) > LONGEST_JUDGED else None
 
 
 def _without_courtesies(pair: Pair) -> Pair:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from openmem.inference.judge import SAME
-from openmem.memories.comparing import adds_nothing, compare
+from openmem.memories.comparing import adds_nothing, compare, compare_ahead
 from openmem.memories.comparing import are_same as are_same
 from openmem.memories.walls import HIGHEST_UNPINNED, JUDGED, OUTRIGHT, are_apart, effect_on, is_extracted, is_within
 from openmem.models import Evidence, Memory
@@ -77,6 +77,7 @@ def reconcile(finder: Finder, statement: Statement, named: Iterable[Memory] = ()
         m: OUTRIGHT for m in named if m.is_live and _is_earlier(m, new) and not are_same(m.content, new.content)
     }
     near = [memory for memory in _neighbours(finder, statement) if memory not in outdated]
+    compare_ahead((m.content for m in near if _is_earlier(m, new) and is_within(m, new)), new.content)
     repeats = next((memory for memory in near if _is_repeat(statement, memory)), None)
     replaced_by = None
     for memory in near:

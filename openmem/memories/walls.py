@@ -4,7 +4,9 @@ from math import inf
 from typing import Literal
 
 from openmem.inference.judge import DOUBTFUL, SURE
+from openmem.memories.announcing import announces_change
 from openmem.memories.permissions import may_touch
+from openmem.memories.succession import without_past
 from openmem.models import PINNED, Memory
 from openmem.scope import Agent, is_private_agent
 
@@ -12,8 +14,10 @@ EXTRACTED = "extracted:"
 JUDGED = f"{EXTRACTED}judge"  # The source of a change that only the judge noticed.
 HIGHEST_UNPINNED = 0.89
 FAINT = 0.15  # A suggestion of less importance is probably nothing: it changes no memory.
-CERTAIN = 0.98  # What passing words need to retire a memory, as does a suggestion or an agent against a surer one.
-BEYOND_DOUBT = 0.99  # A suggestion is often an order for one task, which any later order seems to change.
+# How sure the judge must be, besides SURE. An order for one task often sounds like a change, and is far commoner.
+ANNOUNCED = 0.8  # For words in a conversation that say that something has changed.
+CERTAIN = 0.98  # For those that are only worth keeping, and for a suggestion or an agent against a surer memory.
+BEYOND_DOUBT = 0.995  # For any other words in a conversation.
 OUTRIGHT = inf  # In place of a probability, when someone named the memory that is replaced.
 
 Effect = Literal["replaces", "doubts"] | None
@@ -47,20 +51,33 @@ def effect_on(
 ) -> Effect:
     """Return what `later` does to `earlier`, which it outdates with this probability.
 
-    `agent` heard or added it. `is_lasting` says that its words are worth keeping by themselves.
+    `agent` heard or added it. `is_lasting` says that words which only the judge found are worth keeping by themselves.
     """
     if outdated < DOUBTFUL or earlier.space or are_apart(earlier, later):
         return None
-    if is_extracted(later) and (outdated < BEYOND_DOUBT if earlier.is_suggestion else later.importance < FAINT):
+    least = _least_for(earlier, later, is_lasting or not (later.is_suggestion or later.source == JUDGED))
+    # A suggestion is not worth a doubt. Words that the judge found take the importance of what they change.
+    is_faint = later.importance < FAINT and later.source != JUDGED
+    if is_extracted(later) and (is_faint or (earlier.is_suggestion and outdated < least)):
         return None
     if not is_within(earlier, later):  # An exception for some agents retires no rule of the others.
         return "doubts" if outdated == OUTRIGHT and later.by_agent else None
-    # The judge errs most on words said in passing, where it can miss that the subject is another one.
-    is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
-    least = CERTAIN if is_weaker or (is_extracted(later) and not is_lasting) else SURE
     needs_person = (
         is_guarded(earlier, later, agent)
         or (is_extracted(later) and earlier.importance >= PINNED)
         or (outdated != OUTRIGHT and earlier.project == later.project and earlier.folder != later.folder)
     )
     return "doubts" if needs_person or outdated < least else "replaces"
+
+
+def _least_for(earlier: Memory, later: Memory, is_lasting: bool) -> float:
+    """Return how sure the judge must be that `later` outdates `earlier`."""
+    is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
+    least = CERTAIN if is_weaker else SURE
+    if not is_extracted(later):
+        return least
+    if announces_change(without_past(later.content)):
+        return least if is_weaker or earlier.is_suggestion else ANNOUNCED
+    if earlier.is_life:  # People give few orders that go against their private life.
+        return least if is_lasting else CERTAIN
+    return CERTAIN if is_lasting and not earlier.is_suggestion else BEYOND_DOUBT

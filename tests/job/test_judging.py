@@ -12,12 +12,13 @@ from tests.transcripts import START, write
 
 BUDGET, RAISED = "Keep the grocery budget at 400 a month, organic aside.", "raise the grocery budget to 475"
 SUCCESSOR = f"{RAISED} (changed from: “{BUDGET}”)"
+ANNOUNCED = "the grocery budget is 475 these days"
 
 
 @pytest.fixture
 def judge(monkeypatch):
     judge = FakeJudge(monkeypatch)
-    judge.rules("400", "475", replaces=0.99)
+    judge.rules("400", "475", replaces=0.999)
     return judge
 
 
@@ -57,9 +58,36 @@ def test_a_change_that_nobody_picked_becomes_the_memory_with_its_source(mem, hom
 
 
 @pytest.mark.parametrize(
-    ("sure", "keep", "is_replaced"), [(0.95, 0.6, True), (0.95, 0.3, False), (0.85, 0.9, False), (0.985, 0.0, True)]
+    ("words", "keep", "importance", "sure", "effect"),
+    [
+        (ANNOUNCED, 0.0, 0.7, 0.85, "replaced"),
+        (ANNOUNCED, 0.0, 0.7, 0.6, "doubted"),
+        (RAISED, 0.6, 0.7, 0.985, "replaced"),
+        (RAISED, 0.6, 0.7, 0.95, "doubted"),
+        (RAISED, 0.3, 0.7, 0.999, "replaced"),
+        (RAISED, 0.3, 0.7, 0.99, "doubted"),
+        (RAISED, 0.2, 0.7, 0.6, "doubted"),
+        (RAISED, 0.0, 0.7, 0.85, None),
+        (ANNOUNCED, 0.9, 0.17, 0.95, "replaced"),
+        (ANNOUNCED, 0.9, 0.17, 0.85, None),
+        (RAISED, 0.9, 0.17, 0.999, "replaced"),
+        (RAISED, 0.9, 0.17, 0.99, None),
+    ],
 )
-def test_words_that_will_last_need_a_less_certain_judge_than_an_order(mem, home, judge, sure, keep, is_replaced):
+def test_the_more_words_look_like_an_order_the_surer_the_judge_must_be(
+    mem, home, shop, judge, words, keep, importance, sure, effect
+):
+    judge.rules("400", "475", replaces=sure)
+    judge.keep = keep
+    old = know(mem, project=str(shop), is_life=False, importance=importance)
+    write("claude-code", home, [words], folder=shop)
+    judged(mem)
+    old = mem.get(old.id).memory
+    assert ("replaced" if not old.is_live else "doubted" if old.doubt == words else None) == effect
+
+
+@pytest.mark.parametrize(("sure", "keep", "is_replaced"), [(0.95, 0.6, True), (0.95, 0.3, False), (0.985, 0.0, True)])
+def test_private_life_changes_on_less(mem, home, judge, sure, keep, is_replaced):
     judge.rules("400", "475", replaces=sure)
     judge.keep = keep
     know(mem)
@@ -68,24 +96,11 @@ def test_words_that_will_last_need_a_less_certain_judge_than_an_order(mem, home,
     assert [(m.content, m.doubt) for m in mem.list()] == [(SUCCESSOR, None) if is_replaced else (BUDGET, RAISED)]
 
 
-@pytest.mark.parametrize(("sure", "keep", "doubt"), [(0.6, 0.0, None), (0.6, 0.2, RAISED), (0.8, 0.0, RAISED)])
-def test_a_weak_sign_of_change_in_idle_words_raises_no_doubt(mem, home, judge, sure, keep, doubt):
-    judge.rules("400", "475", replaces=sure)
-    judge.keep = keep
+def test_the_sentence_that_announces_a_change_is_kept_with_it(mem, home, judge):
     know(mem)
-    write("openclaw", home, [RAISED])
+    write("openclaw", home, [f"Lovely day. Prices have changed. Please {RAISED}."])
     judged(mem)
-    assert [(m.content, m.doubt) for m in mem.list()] == [(BUDGET, doubt)]
-
-
-@pytest.mark.parametrize(("sure", "stays"), [(0.985, BUDGET), (0.995, SUCCESSOR)])
-def test_a_suggestion_is_replaced_only_beyond_doubt_and_never_put_in_doubt(mem, home, judge, sure, stays):
-    judge.rules("400", "475", replaces=sure)
-    judge.keep = 0.9
-    know(mem, importance=0.17)
-    write("openclaw", home, [RAISED])
-    judged(mem)
-    assert [(m.content, m.doubt) for m in mem.matching() if m.is_live] == [(stays, None)]
+    assert live(mem) == [f"Prices have changed. Please {RAISED}. (changed from: “{BUDGET}”)"]
 
 
 def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home, judge):
@@ -170,7 +185,7 @@ def test_the_picked_memory_of_the_same_words_is_the_successor(mem, home, judge):
     assert [(memory.id, memory.content, memory.importance) for memory in mem.list()] == [(picked.id, SUCCESSOR, 0.7)]
 
 
-@pytest.mark.parametrize("ruling", [{"replaces": 0.99}, {"ends": 0.99}, {"replaces": 0.8}])
+@pytest.mark.parametrize("ruling", [{"replaces": 0.99}, {"ends": 0.99}, {"replaces": 0.92}])
 def test_a_rewind_takes_a_change_an_ending_or_a_doubt_back(mem, home, judge, ruling):
     judge.rules("400", "475", **ruling)
     know(mem)
@@ -258,6 +273,14 @@ def test_a_rule_of_all_agents_is_changed_only_by_words_for_all_agents(mem, home,
     judged(mem)
 
     assert [(memory.content, memory.project, memory.doubt) for memory in mem.list()] == [(left, None, None)]
+
+
+def test_from_here_on_is_a_time_and_not_a_place(mem, home, shop, judge):
+    judge.reach = "work"
+    know(mem, is_life=False)
+    write("claude-code", home, [f"{RAISED} from here on"], folder=shop)
+    judged(mem)
+    assert BUDGET not in live(mem)
 
 
 @pytest.mark.parametrize(

@@ -74,12 +74,19 @@ def test_a_doubt_goes_with_the_memory_that_raised_it(mem, judge):
 
 
 @pytest.mark.parametrize("weak", [{"importance": 0.2}, {"source": "agent"}])
-@pytest.mark.parametrize(("sure", "left"), [(0.92, [PNPM, YARN]), (0.99, [PNPM])])
+@pytest.mark.parametrize(("sure", "left"), [(0.92, [PNPM, YARN]), (0.999, [PNPM])])
 def test_a_suggestion_or_an_agents_add_needs_strong_grounds(mem, judge, weak, sure, left):
     judge.rules("yarn", "pnpm", replaces=sure)
     say(mem, YARN, 100)
     say(mem, PNPM, 200, **weak)
     assert live(mem) == left
+
+
+def test_a_faint_suggestion_changes_not_even_another(mem, judge):
+    judge.rules("step", "step", replaces=1)
+    say(mem, "start on step 4", 100, importance=0.13)
+    say(mem, "start on step 5", 200, importance=0.13)
+    assert live(mem) == ["start on step 4", "start on step 5"]
 
 
 def test_a_suggestion_said_again_in_another_session_is_promoted(mem, judge):
