@@ -3,6 +3,7 @@ import time
 import pytest
 
 from openmem.extraction.verbatim import Verbatim
+from openmem.job.keeping import SESSIONS_AHEAD
 from openmem.scope import Agent
 from tests.extraction.talk import Scripted
 from tests.transcripts import START, write
@@ -29,6 +30,20 @@ def just_now(home, *turns):
 def test_memories_are_picked_while_the_owner_is_still_typing(mem, home):
     just_now(home, BRIEF)
     assert (mem.compress().added, mem.compress().added, len(mem.sessions.pending()[0])) == (1, 0, 1)
+
+
+def test_reading_ahead_keeps_each_sessions_memories_and_survives_an_odd_one(mem, home, monkeypatch):
+    extract, said = Verbatim.extract, [f"depot{'x' * n} is in Oslo" for n in range(2 * SESSIONS_AHEAD)]
+    monkeypatch.setattr(Verbatim, "extract", lambda self, d: 1 / 0 if d.turns[0].text == "odd" else extract(self, d))
+    monkeypatch.setattr("openmem.memories.comparing.is_available", lambda: False)
+    sessions = {text: write("claude-code", home, [text], START + at).session for at, text in enumerate(said)}
+    odd = write("claude-code", home, ["odd"], START + SESSIONS_AHEAD)
+
+    report = mem.compress()
+
+    assert {memory.content: memory.session_id for memory in mem.list(limit=100)} == sessions
+    assert all(odd.session in failure for failure in report.failures)
+    assert report.failures
 
 
 def test_the_cap_holds_for_a_stretch_that_is_picked_turn_by_turn(mem, home):
