@@ -54,8 +54,8 @@ def main() -> None:
         syllabus = judging.Syllabus(seen, seen_blocks, _seeded())
         if not options.revise:
             write_network(judging.train(base, syllabus, options.epochs or judging.EPOCHS), folder / "judge.onnx")
-        for _ in range(options.revise or judging.REVISIONS):
-            write_network(judging.revise(base, syllabus, folder), folder / "judge.onnx")
+        for left in reversed(range(options.revise or judging.REVISIONS)):
+            write_network(judging.revise(base, syllabus, folder, is_last=not left), folder / "judge.onnx")
         if held:
             measuring.report_judge(folder, held, [case for block in blocks[fold::BLOCK_FOLDS] for case in block])
 

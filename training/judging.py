@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -106,15 +107,18 @@ def train(base: Base, syllabus: Syllabus, epochs: int) -> Network:
     return network
 
 
-def revise(base: Base, syllabus: Syllabus, folder: Path) -> Network:
-    """Go on from the judge that is in `folder`."""
+def revise(base: Base, syllabus: Syllabus, folder: Path, is_last: bool) -> Network:
+    """Go on from the judge that is in `folder`. The last revision goes only half way, which errs less."""
     cases, chance = syllabus.revision(), syllabus.chance
     judgements = Judge(folder).compare([case.pair for case in cases])
     unknown = [case for case, found in zip(cases, judgements, strict=True) if _chance_of(case.verdict, found) < KNOWN]
     log.info("The judge is unsure of %d of %d pairs", len(unknown), len(cases))
     passes = (unknown + _some(cases, REVIEWED_SHARE, chance) for _ in range(REVISION_PASSES))
     network = read_network(Network(base, judge.OUTPUTS), folder / "judge.onnx")
+    before = deepcopy(network.state_dict())
     fit(network, [sample for chosen in passes for sample in _samples(base, chosen, chance)], WIDTH, REVISION_RATE)
+    if is_last:
+        network.load_state_dict({name: (before[name] + after) / 2 for name, after in network.state_dict().items()})
     return network
 
 

@@ -4,7 +4,7 @@ from openmem.extraction.patterns import Phrases
 
 _ANNOUNCING = Phrases(
     r"""\b(?:(?<=\w )(?<!\bok )(?<!\band )(?<!\bfor )(?<!\bso )(?<!right )(?<!\bbut )(?<!\bokay )now|no (?:longer|more)
-        |any ?more|these days|nowadays|lately|going (?:forward|fwd)|(?:from|as of) (?:now|here|today|next|yesterday)
+        |any ?more|these days|nowadays|going (?:forward|fwd)|(?:from|as of) (?:now|here|today|next|yesterday)
         |for good|permanently|used to|forget|scratch that|(?:last|this) (?:night|week|month|year|sprint)|yesterday
         |since (?:last|\w+day)|new (?:rule|policy|plan|convention)|(?:is|are|'s) (?:gone|dead|over|obsolete)
         |(?<!you )(?<!be )(?:(?:switch|mov|chang|migrat|replac|upgrad|renam|bump|rais|lower|dropp|ditch|stopp|scrapp

@@ -73,11 +73,10 @@ def effect_on(
 def _least_for(earlier: Memory, later: Memory, is_lasting: bool) -> float:
     """Return how sure the judge must be that `later` outdates `earlier`."""
     is_weaker = (later.is_suggestion and not earlier.is_suggestion) or (later.by_agent and not earlier.by_agent)
-    least = CERTAIN if is_weaker else SURE
-    if not is_extracted(later):
-        return least
-    if announces_change(without_past(later.content)):
-        return least if is_weaker or earlier.is_suggestion else ANNOUNCED
-    if earlier.is_life:  # People give few orders that go against their private life.
-        return least if is_lasting else CERTAIN
-    return CERTAIN if is_lasting and not earlier.is_suggestion else BEYOND_DOUBT
+    if is_extracted(later) and not announces_change(without_past(later.content)):
+        # People give few orders that go against their private life.
+        return CERTAIN if earlier.is_life or (is_lasting and not earlier.is_suggestion) else BEYOND_DOUBT
+    if is_weaker:
+        return CERTAIN
+    # One taste is easily taken for another.
+    return ANNOUNCED if is_extracted(later) and not (earlier.is_suggestion or earlier.is_life) else SURE

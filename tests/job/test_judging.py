@@ -86,8 +86,8 @@ def test_the_more_words_look_like_an_order_the_surer_the_judge_must_be(
     assert ("replaced" if not old.is_live else "doubted" if old.doubt == words else None) == effect
 
 
-@pytest.mark.parametrize(("sure", "keep", "is_replaced"), [(0.95, 0.6, True), (0.95, 0.3, False), (0.985, 0.0, True)])
-def test_private_life_changes_on_less(mem, home, judge, sure, keep, is_replaced):
+@pytest.mark.parametrize(("sure", "keep", "is_replaced"), [(0.95, 0.6, False), (0.985, 0.0, True)])
+def test_words_about_private_life_are_not_taken_for_an_order(mem, home, judge, sure, keep, is_replaced):
     judge.rules("400", "475", replaces=sure)
     judge.keep = keep
     know(mem)
