@@ -31,16 +31,6 @@ _HINT = re.compile(
     r"""(?ix)\b(?:now|instead|since|actually|meant|updated|left|scratch|off|over|rid|jetzt|mehr|statt|maintenant|ahora
     |ya|agora|больше)\b|改|换|不用|现在|搬|忘|変"""
 )
-_RETRACTION = 120
-LATEST = 2
-
-# These only move a pair up the queue. They decide nothing.
-_CUE = re.compile(
-    r"""(?ix)\b(?:now|no\ longer|any\ ?more|instead|these\ days|nowadays|going\ forward|since|used\ to|actually|meant
-    |(?:switch|mov|chang|migrat|replac|upgrad|renam|bump|updat|reassign)ed|dropped|ditched|stopped|quit|left|gave\ up
-    |sold|cancell?ed|forget|scratch|off|over|rid|jetzt|mehr|statt|maintenant|désormais|ahora|ya|agora|теперь|больше)\b
-    |改|换|不再|不用|现在|以后|搬|忘|やめ|変|もう|이제"""
-)
 _RETRACTION = re.compile(
     r"""(?ix)\W*(?:(?:no|nope|oh|oops|wait|sorry|actually|ah|my\ bad|hm+)\W+){0,3}
     (?:i\ (?:meant|misspoke|mistyped)|correction|typo|that\ should\ (?:be|have\ been)|ich\ meinte|je\ voulais\ dire
