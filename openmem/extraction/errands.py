@@ -20,10 +20,11 @@ _CONDITION = Phrases(
 def without_errand(text: str, span: Span, scorer: Picker | Cues) -> Span:
     """An order is left off only if the rest is worth keeping by itself, and the order is not. Raises ModelFailed."""
     sentence = text[slice(*span)]
-    closing = _QUESTION.search(sentence) or _ERRAND.search(sentence)
+    question = _QUESTION.search(sentence)
+    closing = question or _ERRAND.search(sentence)
     if not closing or sentence.count(" ", 0, closing.start()) < 2:
         return span
-    if closing.re is _ERRAND.pattern:
+    if not question:
         if _CONDITION.search(sentence):
             return span
         parts = sentence[: closing.start()], closing[0][2:]

@@ -145,12 +145,12 @@ class Changes:
 
 def _trimmed(pair: Pair, whole: Judgement) -> str:
     """Return the later words without the sentences at either end that the change does not need."""
-    kept = spans(pair.later)
+    kept, is_announced = spans(pair.later), announces_change(pair.later)
     for rest in (slice(1, None), slice(-1)):
         while len(kept) > 1:
             shorter = kept[rest]
             words = pair.later[shorter[0][0] : shorter[-1][1]]
-            if announces_change(pair.later) and not announces_change(words):
+            if is_announced and not announces_change(words):
                 break
             found = judge([pair._replace(later=words)])[0]
             if found.outdated < min(whole.outdated - 0.02, SURE) or found.replaces < whole.replaces - 0.1:
