@@ -36,7 +36,7 @@ def main() -> None:
 
     folder, fold, sessions = options.folder, options.hold_out, read_sessions(options.sessions)
     base = download(BASE)
-    if not (options.only and (folder / "vocabulary.json").exists()):
+    if not (options.only and (folder / "vocabulary.tsv").exists()):
         written = [line for path in sorted(FOLDER.glob("*/*.txt")) for line in lines_of(path)]
         vocabulary.write(base, written + [turn.text for session in sessions for turn in session.turns], folder)
     base = vocabulary.read(base, folder)

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from openmem.inference.encoder import WORD_START, Tokenizer
+from openmem.inference.tokenizer import WORD_START, Tokenizer, listing_of
 from training.fitting import DEVICE
 from training.network import read_pieces
 
@@ -27,7 +27,8 @@ class Multilingual:
 
     def meanings(self, pieces: Sequence[str]) -> Tensor:
         """Return a unit vector for each piece."""
-        whole, tokenizer = {piece: at for at, piece in enumerate(self.pieces)}, Tokenizer(self.pieces, self.costs)
+        whole = {piece: at for at, piece in enumerate(self.pieces)}
+        tokenizer = Tokenizer(listing_of(self.pieces, self.costs))
         spellings = [[whole[one]] if one in whole else tokenizer.encode(one.lstrip(WORD_START)) for one in pieces]
         lengths, vectors = torch.tensor([*map(len, spellings)]), torch.zeros(len(pieces), WIDTH)
         for length in lengths.unique():

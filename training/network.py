@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from openmem.inference.encoder import Tokenizer
+from openmem.inference.tokenizer import Tokenizer, listing_of
 
 HEAD_WIDTH = 64
 LAYERS = 12
@@ -44,7 +44,7 @@ class Base:
     inferences: dict[str, Tensor]  # The classifier's rows for entailment, neutral and contradiction.
 
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.pieces, self.costs)
+        return Tokenizer(listing_of(self.pieces, self.costs))
 
 
 def read_pieces(repository: str) -> tuple[list[str], list[int]]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from openmem.inference import picker
-from openmem.inference.encoder import Tokenizer
 from openmem.inference.picker import GRADES, KINDS, REACHES, Prompt
+from openmem.inference.tokenizer import Tokenizer
 from openmem.text.sentences import spans
 from training.fitting import Sample, fit
 from training.network import LAYERS, Base, Network

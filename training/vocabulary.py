@@ -4,7 +4,6 @@ Rare English pieces go. Common pieces of other languages come from a multilingua
 embeddings of the English words nearest in meaning, so that the network reads a foreign sentence as a rough gloss.
 """
 
-import json
 import re
 import unicodedata
 from collections import Counter
@@ -17,12 +16,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from openmem.inference.encoder import LONGEST_PIECE, WORD_START
+from openmem.inference.tokenizer import WORD_START, listing_of
 from training.export import quantise
 from training.multilingual import Multilingual
 from training.network import Base
 from training.written import FOLDER, lines_of
 
+LONGEST_PIECE = 16
 COMMON_PIECES = 28_000
 FOREIGN_PIECES = {
     "CJK": 11_000, "LATIN": 6_000, "CYRILLIC": 3_000, "HIRAGANA": 1_200, "KATAKANA": 500, "HANGUL": 1_200,
@@ -50,15 +50,16 @@ def write(base: Base, texts: Iterable[str], folder: Path) -> None:
         kept[piece] = foreign.get(piece, WRITTEN_COST), (gloss + kept[piece][1]) / 2 if piece in kept else gloss
     costs, embeddings = zip(*kept.values(), strict=True)
     rows, _ = quantise(torch.stack(embeddings), 127)  # The network normalises a row, so its scale is not needed.
-    listing = json.dumps({"pieces": list(kept), "costs": costs}, ensure_ascii=False, separators=(",", ":"))
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "vocabulary.json").write_text(listing + "\n", encoding="utf-8")
+    (folder / "vocabulary.tsv").write_bytes(b"\n".join(listing_of(list(kept), costs)) + b"\n")
     np.save(folder / "embeddings.npy", rows.numpy())
 
 
 def read(base: Base, folder: Path) -> Base:
-    listing = json.loads((folder / "vocabulary.json").read_bytes())
-    return replace(base, **listing, embeddings=torch.from_numpy(np.load(folder / "embeddings.npy")))
+    lines = (line.decode().split("\t") for line in (folder / "vocabulary.tsv").read_bytes().splitlines())
+    _, pieces, costs = zip(*sorted((int(number), piece, int(cost)) for piece, number, cost in lines), strict=True)
+    embeddings = torch.from_numpy(np.load(folder / "embeddings.npy"))
+    return replace(base, pieces=list(pieces), costs=list(costs), embeddings=embeddings)
 
 
 def _foreign_pieces(model: Multilingual, english: set[str]) -> dict[str, int]:

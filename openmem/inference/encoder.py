@@ -1,29 +1,25 @@
 """Runs the two encoders that ship in the package, the picker and the judge. Their libraries load on first use."""
 
-import json
 import os
-import unicodedata
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from importlib.machinery import PathFinder
-from math import inf
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple
 
 from openmem.errors import ModelFailed
+from openmem.inference.tokenizer import Tokenizer
 
 WEIGHTS = Path(__file__).with_name("weights")
-START, SEPARATOR = 1, 2  # The base model's token numbers. Those of the 256 bytes follow from FIRST_BYTE.
-FIRST_BYTE = 4
-NEWLINE = FIRST_BYTE + ord("\n")
-WORD_START = "▁"
-LONGEST_PIECE = 16
-LONGEST_WORD = 200  # In characters. Longer runs without a space are split, which also bounds the cache.
-BYTE_COST = 3_000  # Dearer than any piece, so only a character that the vocabulary lacks is spelled in bytes.
 MAX_THREADS = 4
+BULK = 16  # Passages. A process that has come to so many, such as the job or a server, will run many more.
 
 Span = tuple[int, int]
 _sessions: dict[Path, tuple[bool, Any]] = {}
+_passages_run: Counter[Path] = Counter()
+_loading = Lock()
 
 
 class Passage(NamedTuple):
@@ -37,44 +33,12 @@ def is_available() -> bool:
     return PathFinder.find_spec("onnxruntime") is not None and (WEIGHTS / "picker.onnx").is_file()
 
 
-class Tokenizer:
-    """SentencePiece's unigram search. The `tokenizers` library takes longer to load the pieces than a hook may run."""
-
-    def __init__(self, pieces: Sequence[str], costs: Sequence[int]) -> None:
-        self._numbers = dict(zip(pieces, range(len(pieces)), strict=True))
-        self._costs = costs
-        self._split = lru_cache(maxsize=20_000)(self._cheapest_split)
-
-    def encode(self, text: str) -> list[int]:
-        tokens: list[int] = []
-        for line in filter(str.strip, unicodedata.normalize("NFKC", text).splitlines()):
-            if tokens:
-                tokens.append(NEWLINE)
-            for word in line.split():
-                for at in range(0, len(word), LONGEST_WORD):
-                    tokens += self._split(("" if at else WORD_START) + word[at : at + LONGEST_WORD])
-        return tokens
-
-    def head(self, text: str, count: int) -> list[int]:
-        return self.encode(text[: 8 * count])[:count]
-
-    def _cheapest_split(self, word: str) -> tuple[int, ...]:
-        best: list[tuple[float, tuple[int, ...]]] = [(0, ())] + [(inf, ())] * len(word)
-        for start, character in enumerate(word):
-            cost, tokens = best[start]
-            if character not in self._numbers and cost + BYTE_COST < best[start + 1][0]:
-                spelled = (FIRST_BYTE + byte for byte in character.encode(errors="replace"))
-                best[start + 1] = cost + BYTE_COST, (*tokens, *spelled)
-            for end in range(start + 1, min(start + LONGEST_PIECE, len(word)) + 1):
-                number = self._numbers.get(word[start:end])
-                if number is not None and cost + self._costs[number] < best[end][0]:
-                    best[end] = cost + self._costs[number], (*tokens, number)
-        return best[-1][1]
-
-
 @cache
-def _load_tokenizer(folder: Path) -> Tokenizer:
-    return Tokenizer(**json.loads((folder / "vocabulary.json").read_bytes()))
+def _load_tokenizer(folder: Path, size: int) -> Tokenizer:
+    listing = (folder / "vocabulary.tsv").read_bytes().splitlines()
+    if len(listing) != size:
+        raise ValueError("The vocabulary does not fit the embeddings.")
+    return Tokenizer(listing)
 
 
 class Encoder:
@@ -86,8 +50,8 @@ class Encoder:
     @property
     def tokenizer(self) -> Tokenizer:
         try:
-            return _load_tokenizer(self._folder)
-        except (OSError, ValueError) as error:
+            return _load_tokenizer(self._folder, len(self.embeddings))
+        except (ImportError, EOFError, OSError, ValueError) as error:
             raise self._failure(error) from None
 
     def run(self, passages: Sequence[Passage]) -> list[list[float]]:
@@ -95,20 +59,20 @@ class Encoder:
         if not passages:
             return []
         try:
-            is_bulk = len(passages) >= MAX_THREADS
-            run = partial(_run, _session(self._folder / f"{self._name}.onnx", is_bulk), self.embeddings)
+            run = partial(_run, self.embeddings, _session(self._folder / f"{self._name}.onnx", len(passages)))
             # One passage a run: in a batch, a quantised model's scores depend on the others, and padding is wasted.
             if len(passages) == 1:
                 return run(passages[0])
             from concurrent.futures import ThreadPoolExecutor
 
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+            with ThreadPoolExecutor(MAX_THREADS) as pool:
                 return [row for rows in pool.map(run, passages) for row in rows]
         except Exception as error:  # The runtime's errors share no narrower class.
             raise self._failure(error) from None
 
     @cached_property
     def embeddings(self) -> Any:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin for longer than a command runs.
         import numpy as np
 
         return np.asarray(np.load(self._folder / "embeddings.npy", mmap_mode="r"))
@@ -117,16 +81,18 @@ class Encoder:
         return ModelFailed(f"The {self._name} could not run ({type(error).__name__}); install OpenMem again.")
 
 
-def _session(path: Path, is_bulk: bool) -> Any:
-    """Keep one session for a model, since each holds its weights. One for bulk work serves the rest too."""
-    if path not in _sessions or is_bulk > _sessions[path][0]:
-        _sessions[path] = is_bulk, _load_session(path, is_bulk)
-    return _sessions[path][1]
+def _session(path: Path, passages: int) -> Any:
+    """Keep one session for a model, since each holds its weights."""
+    with _loading:
+        _passages_run[path] += passages
+        is_bulk = _passages_run[path] >= BULK
+        if path not in _sessions or is_bulk > _sessions[path][0]:
+            _sessions[path] = is_bulk, _load_session(path, is_bulk)
+        return _sessions[path][1]
 
 
 def _load_session(path: Path, is_bulk: bool) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Otherwise importing the runtime starts reporting to its maker.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin for longer than a command runs.
     import onnxruntime  # type: ignore[import-untyped]
 
     options = onnxruntime.SessionOptions()
@@ -147,6 +113,6 @@ def inputs_of(embeddings: Any, passage: Passage) -> dict[str, Any]:
     return {"embeddings": embeddings[passage.tokens], "pooling": pooling}
 
 
-def _run(session: Any, embeddings: Any, passage: Passage) -> list[list[float]]:
+def _run(embeddings: Any, session: Any, passage: Passage) -> list[list[float]]:
     rows: list[list[float]] = session.run(None, inputs_of(embeddings, passage))[0].tolist()
     return rows

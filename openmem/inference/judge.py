@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from openmem.inference.encoder import SEPARATOR, START, WEIGHTS, Encoder, Passage, Tokenizer
+from openmem.inference.encoder import WEIGHTS, Encoder, Passage
+from openmem.inference.tokenizer import SEPARATOR, START, Tokenizer
 
 # Thresholds chosen by cross-validation (references/models.md).
 SURE = 0.9  # On `Judgement.outdated`: retire the memory.

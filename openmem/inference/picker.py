@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from openmem.inference.encoder import NEWLINE, SEPARATOR, START, WEIGHTS, Encoder, Passage, Span, Tokenizer
+from openmem.inference.encoder import WEIGHTS, Encoder, Passage, Span
+from openmem.inference.tokenizer import NEWLINE, SEPARATOR, START, Tokenizer
 
 Kind = Literal["rule", "fact", "decision", "lesson"]
 Reach = Literal["project", "work", "life"]

@@ -1,61 +1,18 @@
 import shutil
 import subprocess
 import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from openmem.errors import ModelFailed
 from openmem.inference import encoder
-from openmem.inference.encoder import FIRST_BYTE, NEWLINE, SEPARATOR, START, Encoder, Passage, Tokenizer
+from openmem.inference.encoder import Encoder, Passage
+from openmem.inference.tokenizer import START
 
-PIECES = {"▁": 5, "▁re": 5, "▁rebase": 12, "base": 9, "d": 5, "▁the": 3, "测试": 8, "测": 7, "试": 7}
-PADDING = [f" {number}" for number in range(FIRST_BYTE + 256)]
-SMALL = Tokenizer([*PADDING, *PIECES], [*[0] * len(PADDING), *PIECES.values()])
 SHIPPED = Encoder("picker")
-
-
-def spelled(tokens):
-    return [list(PIECES)[token - len(PADDING)] if token >= len(PADDING) else token for token in tokens]
-
-
-def test_a_word_is_split_into_its_cheapest_pieces():
-    assert spelled(SMALL.encode("rebased the 测试")) == ["▁rebase", "d", "▁the", "▁", "测试"]
-
-
-def test_a_character_that_the_vocabulary_lacks_is_spelled_in_bytes():
-    assert spelled(SMALL.encode("theé")) == ["▁the", FIRST_BYTE + 0xC3, FIRST_BYTE + 0xA9]
-
-
-def test_line_endings_spacing_and_wide_letters_make_no_difference():
-    assert SMALL.encode(" ｔｈｅ \r\n\r\n\tthe\u00a0") == SMALL.encode("the\nthe")
-    assert spelled(SMALL.encode("the\nthe")) == ["▁the", NEWLINE, "▁the"]
-
-
-@given(st.text(st.characters(exclude_categories=())) | st.just("[CLS] [SEP] <0x0A> \ud800"))
-def test_no_text_spells_a_special_token(text):
-    assert not {START, SEPARATOR} & set(SHIPPED.tokenizer.encode(text))
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Never push to the main branch without asking me.",
-        "以后不要直接推送到主分支。",
-        "以後不要直接推送到主分支。",
-        "これからは必ずテストを書いてください。",
-        "앞으로는 항상 한국어로 대답해 주세요.",
-        "Никогда не отправляй изменения без проверки.",
-        "Antworte mir bitte immer auf Deutsch.",
-        "أجب دائما باللغة العربية",
-        "हमेशा हिंदी में जवाब दो",
-    ],
-)
-def test_common_languages_are_read_in_pieces_and_not_in_bytes(sentence):
-    tokens = SHIPPED.tokenizer.encode(sentence)
-    assert min(tokens) >= FIRST_BYTE + 256
-    assert len(tokens) < len(sentence)
 
 
 def test_a_passage_scores_the_same_alone_and_among_others():
@@ -64,7 +21,7 @@ def test_a_passage_scores_the_same_alone_and_among_others():
     assert SHIPPED.run(passages) == alone
 
 
-@pytest.mark.parametrize("name", ["vocabulary.json", "embeddings.npy", "picker.onnx", "picker.bin"])
+@pytest.mark.parametrize("name", ["vocabulary.tsv", "embeddings.npy", "picker.onnx", "picker.bin"])
 def test_a_damaged_file_is_a_failure_with_a_remedy(name, tmp_path, capfd):
     shutil.copytree(encoder.WEIGHTS, tmp_path / "weights", ignore=shutil.ignore_patterns("judge.*"))
     (tmp_path / "weights" / name).write_text("cut short")
@@ -83,9 +40,26 @@ def test_no_library_is_loaded_until_there_is_something_to_score():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True [] [] set()\n"
 
 
-def test_a_model_is_held_in_memory_once(monkeypatch):
-    loads = []
+@pytest.fixture
+def loads(monkeypatch):
+    def load(_, is_bulk):
+        time.sleep(0.01)  # Another thread gets its turn.
+        loaded.append(is_bulk)
+        return is_bulk
+
+    loaded = []
     monkeypatch.setattr(encoder, "_sessions", {})
-    monkeypatch.setattr(encoder, "_load_session", lambda _, is_bulk: loads.append(is_bulk) or is_bulk)
-    served = [encoder._session(encoder.WEIGHTS, is_bulk) for is_bulk in (False, False, True, False, True)]
+    monkeypatch.setattr(encoder, "_passages_run", Counter())
+    monkeypatch.setattr(encoder, "_load_session", load)
+    return loaded
+
+
+def test_a_model_is_loaded_for_speed_once_it_has_had_much_to_read(loads):
+    served = [encoder._session(encoder.WEIGHTS, passages) for passages in (1, encoder.BULK - 2, 1, 1, 100)]
     assert (loads, served) == ([False, True], [False, False, True, True, True])
+
+
+def test_threads_share_one_copy_of_a_model(loads):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(encoder._session, [encoder.WEIGHTS] * 4, [100] * 4))
+    assert loads == [True]
