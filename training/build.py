@@ -13,6 +13,7 @@ from training.distilling import distil_exit
 from training.export import write_network
 from training.network import download
 from training.sessions import read_sessions, split
+from training.syllabus import Syllabus
 from training.written import FOLDER, lines_of, read_blocks
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -51,7 +52,7 @@ def main() -> None:
     if options.only != "picker":
         blocks = read_blocks()
         seen_blocks = [block for at, block in enumerate(blocks) if at % BLOCK_FOLDS != fold]
-        syllabus = judging.Syllabus(seen, seen_blocks, _seeded())
+        syllabus = Syllabus(seen, seen_blocks, _seeded())
         if not options.revise:
             write_network(judging.train(base, syllabus, options.epochs or judging.EPOCHS), folder / "judge.onnx")
         for left in reversed(range(options.revise or judging.REVISIONS)):

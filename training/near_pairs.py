@@ -1,4 +1,4 @@
-"""Pairs from the real sessions that are near in words. Nearly all of them leave the memory standing."""
+"""Pairs from the real sessions that are near in words, or sound like a change. Nearly all change nothing."""
 
 import random
 import re
@@ -8,6 +8,7 @@ from math import log
 
 from openmem.inference.judge import Pair
 from openmem.inference.picker import Prompt
+from openmem.memories.announcing import announces_change
 from training.sessions import Item, Session
 from training.written import VERDICTS, Case, fingerprint, read_labels
 
@@ -40,6 +41,19 @@ def foreign_cases(sessions: Sequence[Session], count: int, chance: random.Random
     return chance.sample(cases, min(count, len(cases)))
 
 
+def stray_cases(sessions: Sequence[Session], changes: Sequence[str], count: int, chance: random.Random) -> list[Case]:
+    """Pair anything that might be kept with a change from elsewhere: one of `changes`, or another repository's."""
+    kept, announcing = [], []
+    for session in sessions:
+        kept += [(session.repository, text) for item in session.items for text in _wordings(session, item)]
+        for _, prompt in session.prompts():
+            kept += [(session.repository, order) for order in [_order(prompt)] if order]
+            announcing += [(session.repository, part) for part in _parts(prompt) if announces_change(part)]
+    announcing += [("", change) for change in chance.sample(changes, len(announcing))]
+    drawn = zip(chance.choices(kept, k=count), chance.choices(announcing, k=count), strict=True)
+    return [Case(Pair(memory, later), "both") for (home, memory), (place, later) in drawn if home != place]
+
+
 def read_reviewed() -> dict[str, str]:
     """Return verdicts by fingerprint, for the pairs that an earlier judge took for changes."""
     verdicts = VERDICTS | {"B": "stands", "?": "unclear"}
@@ -70,14 +84,19 @@ def _parts(prompt: Prompt) -> list[str]:
     return [prompt.text] if len(prompt.text) < SHORT_CHARS else [prompt.text[start:end] for start, end in prompt.spans]
 
 
+def _order(prompt: Prompt) -> str | None:
+    """Return the sentence of a short turn that is likeliest to be kept by mistake."""
+    longest = max((prompt.text[start:end] for start, end in prompt.spans), key=len, default="")
+    return longest if len(longest) > 30 and len(prompt.text) < SHORT_CHARS else None
+
+
 def _follow_ups(session: Session) -> Iterator[Case]:
     """Pair an order, as it might be kept by mistake, with the nearest of the session's later turns."""
     turns = [prompt for _, prompt in session.prompts() if len(prompt.text) < SHORT_CHARS]
     index = Index([turn.text for turn in turns])
     for at, turn in enumerate(turns):
-        order = max((turn.text[start:end] for start, end in turn.spans), key=len, default="")
         following = {later.text for later in turns[at + 1 :]}
-        if len(order) > 30:
+        if order := _order(turn):
             for later in [text for text in index.nearest(order, 5) if text in following][:2]:
                 yield Case(Pair(order, later), "stands")
 
