@@ -12,6 +12,7 @@ from training import judging, measuring, picking, vocabulary
 from training.distilling import distil_exit
 from training.export import write_network
 from training.network import download
+from training.projecting import write_projection
 from training.sessions import read_sessions, split
 from training.syllabus import Syllabus
 from training.written import FOLDER, lines_of, read_blocks
@@ -52,6 +53,8 @@ def main() -> None:
     if options.only != "picker":
         blocks = read_blocks()
         seen_blocks = [block for at, block in enumerate(blocks) if at % BLOCK_FOLDS != fold]
+        torch.manual_seed(SEED)
+        write_projection(seen_blocks, folder / "projection.npy")
         syllabus = Syllabus(seen, seen_blocks, _seeded())
         if not options.revise:
             write_network(judging.train(base, syllabus, options.epochs or judging.EPOCHS), folder / "judge.onnx")

@@ -7,6 +7,7 @@ from heapq import nlargest
 from openmem.extraction.speech import speeches
 from openmem.inference.judge import Pair
 from openmem.job.state import Job
+from openmem.memories.announcing import announces_change
 from openmem.memories.bearing import Bearing, Shelf
 from openmem.memories.changes import Change, Changes
 from openmem.memories.comparing import LONGEST_JUDGED, judge
@@ -17,6 +18,7 @@ from openmem.storage.judged import Unjudged, mark_judged
 
 LEAST_STRENGTH = 0.12
 PAIRS_A_TURN = 3
+PAIRS_AN_ANNOUNCEMENT = 8  # Such turns are few, and often name only what is new.
 # A round judges its strongest pairs: all those of an hour's turns, and of a long history one for every ten turns.
 PAIRS_A_ROUND = 300
 TURNS_A_PAIR = 10
@@ -83,7 +85,9 @@ def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:
             for (turn, _, _), found in zip(said, shelf.bearings(said), strict=True):
                 judged = behind.memory if turn.id <= behind.turn else 0
                 strong = [b for b in found if b.strength >= LEAST_STRENGTH and b.memory.id > judged]
-                yield nlargest(PAIRS_A_TURN, (b for b in strong if _follows(job, turn, b.memory)), key=_strength)
+                is_announced = any(map(announces_change, {b.passage for b in strong}))
+                most = PAIRS_AN_ANNOUNCEMENT if is_announced else PAIRS_A_TURN
+                yield nlargest(most, (b for b in strong if _follows(job, turn, b.memory)), key=_strength)
 
 
 def _known_in(job: Job, project: str | None) -> list[Memory]:

@@ -25,6 +25,8 @@ CUE_BONUS = 0.2
 RETRACTION_BONUS = 0.6
 LONGEST_RETRACTION = 120
 LATEST = 2
+ANSWERED_CHARS = 300
+ANSWERED_WEIGHT = 0.8
 
 # These only move a pair up the queue. They decide nothing.
 _HINT = re.compile(
@@ -80,9 +82,9 @@ class Shelf:
                 cue = RETRACTION_BONUS if is_retraction(passage) else CUE_BONUS if is_cued else 0
                 # "Sorry, I meant pears" has nothing in common with what it corrects, but follows it.
                 overlap = dict.fromkeys([*cosines, *(range(earlier)[-LATEST:] if cue else ())], 0.0)
-                for stem in _weighed(passage):
+                for stem, weight in _heard(passage, speech.before if cue else "").items():
                     for place, credit in self._credits.get(stem, ()):
-                        overlap[place] = overlap.get(place, 0) + credit
+                        overlap[place] = overlap.get(place, 0) + weight * credit
                 for place, shared in overlap.items():
                     nearness = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0)
                     if place < earlier and (place not in found or nearness + cue > found[place].strength):
@@ -98,11 +100,12 @@ class Shelf:
             return [{} for _ in turns]
         import numpy as np
 
+        from openmem.inference.projection import project
+
         def matrix(vectors: dict[int, bytes], rows: Sequence[Memory | Turn]) -> "np.typing.NDArray[np.float32]":
             joined = b"".join(vectors.get(row.id, bytes(model.dimensions)) for row in rows)
             values = np.frombuffer(joined, np.int8).reshape(len(rows), model.dimensions).astype(np.float32)
-            values /= np.linalg.norm(values, axis=1, keepdims=True).clip(1)
-            return values
+            return project(values, model.name)
 
         theirs = dict(Vectors(self.store.db, "turns").get(turn.id for turn in turns))
         shelf, found = matrix(mine, self.memories), []
@@ -128,6 +131,12 @@ def _passages(speech: Speech) -> list[str]:
             runs.append((start, end))
     found = [text[start:end] for start, end in runs if end - start <= 2 * LONGEST_PASSAGE]
     return found if len(found) <= MOST_PASSAGES else found[: MOST_PASSAGES // 2] + found[-MOST_PASSAGES // 2 :]
+
+
+def _heard(passage: str, answered: str) -> dict[str, float]:
+    """Weigh a passage's stems, and those of what it answers: "no, it's pnpm now" does not name yarn, but that does."""
+    context = dict.fromkeys(stems(answered[-ANSWERED_CHARS:], only_telling=True), ANSWERED_WEIGHT)
+    return context | dict.fromkeys(_weighed(passage), 1.0)
 
 
 def _weighed(text: str) -> dict[str, float]:

@@ -47,8 +47,8 @@ class Changes:
             return None
         session = self.store.sessions.get(turn.session)
         words = pair.later if is_slip else _trimmed(pair, judgement)
-        worth = self._worth(words)
-        if judgement.outdated < SURE and not (is_slip or worth >= LIKELY or announces_change(words)):
+        worth = 1 if is_slip or announces_change(words) else self._worth(words)
+        if judgement.outdated < SURE and worth < LIKELY:
             return None
         judgement = REPLACED if is_slip else vetoed(judgement, words)
         said = Evidence(words, turn.said_at, JUDGED, session.host, session.name, turn.id)

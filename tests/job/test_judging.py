@@ -111,6 +111,26 @@ def test_a_correction_with_no_word_in_common_meets_what_was_said_last(mem, home,
     assert live(mem) == ["sorry, I meant pears (changed from: “allergic to apples”)"]
 
 
+def test_a_reply_meets_the_memory_that_the_assistant_just_acted_on(mem, home, judge):
+    judge.rules("oboe", "cello", replaces=0.99)
+    for days, text in enumerate(["I keep bees.", "I cycle to work.", "I collect stamps.", "I play the oboe."], 1):
+        know(mem, text, START - days * DAY)
+    write("openclaw", home, ["plan my week", ("assistant", "Monday has oboe practice."), "it's the cello these days"])
+
+    assert judged(mem).replaced == 1
+    assert "I play the oboe." not in live(mem)
+
+
+@pytest.mark.parametrize(("words", "pairs"), [("water the garden", 3), ("we no longer water the garden", 8)])
+def test_an_announcement_is_judged_against_more_memories(mem, home, judge, words, pairs):
+    for plant in ["rose", "tulip", "daisy", "fern", "ivy", "moss", "lily", "iris", "poppy", "aster"]:
+        know(mem, f"Water the {plant} in the garden.")
+    judge.asked.clear()
+    write("openclaw", home, [words])
+    judged(mem)
+    assert len(judge.asked) == pairs
+
+
 @pytest.mark.parametrize("sure", [0.6, 0.95])
 def test_words_that_change_one_memory_leave_an_unrelated_one_alone(mem, home, judge, sure):
     judge.rules("oboe", "475", replaces=sure)
