@@ -27,6 +27,7 @@ REVISED_CONTRASTS = 3_000
 REVISED_NEAR_SHARE = 0.3
 FOREIGN_PAIRS = 6_000
 STRAY_PAIRS = 5_000
+ALIKE_BLOCKS = range(15, 300)  # Blocks so far apart are mostly of one field, and seldom of one subject.
 
 
 class Syllabus:
@@ -52,7 +53,15 @@ class Syllabus:
         foreign = foreign_cases(self._sessions, FOREIGN_PAIRS, self.chance)
         changes = [case.pair.later for block in self._blocks for case in block if case.verdict in CHANGES]
         stray = stray_cases(self._sessions, changes, STRAY_PAIRS, self.chance)
-        return self.epoch(REVISED_NEAR_SHARE) + self.contrasts(REVISED_CONTRASTS) + foreign + stray
+        misdirected = [wrong for wrong, _ in self.misdirected()]
+        return self.epoch(REVISED_NEAR_SHARE) + self.contrasts(REVISED_CONTRASTS) + foreign + stray + misdirected
+
+    def misdirected(self) -> Iterator[tuple[Case, Case]]:
+        """Yield each change set against another memory of its field, as in a full store, and against its own."""
+        for at, block in enumerate(self._blocks):
+            for case in (case for case in block if case.verdict in CHANGES):
+                other = self._blocks[(at - self.chance.choice(ALIKE_BLOCKS)) % len(self._blocks)][0].pair.memory
+                yield Case(case.pair._replace(memory=other), "both"), case
 
     def _roughen(self, case: Case) -> Case:
         """Put written words among unrelated ones, as real ones are. A memory in its owner's words has asides too."""

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
+from itertools import groupby
+from math import exp
 
 from openmem.extraction.speech import speeches
-from openmem.inference.judge import Pair
+from openmem.inference.judge import Judgement, Pair
 from openmem.job.state import Job
 from openmem.memories.announcing import announces_change
 from openmem.memories.bearing import Bearing, Shelf
@@ -23,7 +25,8 @@ PAIRS_AN_ANNOUNCEMENT = 8  # Such turns are few, and often name only what is new
 PAIRS_A_ROUND = 300
 TURNS_A_PAIR = 10
 CONTEXT = 40  # Earlier turns, which tell whether a game is under way.
-BATCH = 64
+BATCH = 32  # Turns.
+LEAST_DOUBT = 0.0005  # The judge is not right more often than this allows, whatever it says.
 BRIEF_SECONDS = 1  # For embedding at the end of a turn. The newest turns go first.
 
 
@@ -49,16 +52,34 @@ def update_memories(job: Job, pending: list[Unjudged], is_brief: bool) -> None:
 
 def _weighed(job: Job, changes: Changes, bearings: list[Bearing]) -> Iterator[Change]:
     outdated: set[int] = set()  # What later turns do to these, they do to their successors in the next round.
-    for done in range(0, len(bearings), BATCH):
-        job.progress("Looking for changes", done, len(bearings))
-        batch = [found for found in bearings[done : done + BATCH] if found.memory.id not in outdated]
-        pairs = [Pair(found.memory.content, found.passage) for found in batch]
-        for found, pair, judgement in zip(batch, pairs, judge(pairs), strict=True):
-            if found.memory.id not in outdated and (change := changes.weigh(found, pair, judgement)):
-                outdated |= {found.memory.id} if change.is_sure else set()
-                yield change
-    if bearings:
-        job.progress("Looking for changes", len(bearings), len(bearings))
+    turns = [list(of_turn) for _, of_turn in groupby(bearings, lambda found: found.turn.id)]
+    for done in range(0, len(turns), BATCH):
+        job.progress("Looking for changes", done, len(turns))
+        batch = [
+            [found for found in of_turn if found.memory.id not in outdated] for of_turn in turns[done : done + BATCH]
+        ]
+        judgements = iter(judge([_pair(found) for of_turn in batch for found in of_turn]))
+        for of_turn in batch:
+            judged = sorted(((found, next(judgements)) for found in of_turn), key=_plausibility, reverse=True)
+            for found, judgement in (each for each in judged if each[0].memory.id not in outdated):
+                rivals = [
+                    its.outdated for other, its in judged if other is not found and other.passage == found.passage
+                ]
+                if change := changes.weigh(found, _pair(found), judgement, rivals):
+                    outdated |= {found.memory.id} if change.is_sure else set()
+                    yield change
+    if turns:
+        job.progress("Looking for changes", len(turns), len(turns))
+
+
+def _pair(bearing: Bearing) -> Pair:
+    return Pair(bearing.memory.content, bearing.passage)
+
+
+def _plausibility(judged: tuple[Bearing, Judgement]) -> float:
+    """Return the judge's odds on a change, weighted by nearness. The likeliest memory of a turn is changed first."""
+    bearing, judgement = judged
+    return judgement.outdated / max(1 - judgement.outdated, LEAST_DOUBT) * exp(bearing.nearness)
 
 
 def _bearings(job: Job, pending: list[Unjudged]) -> Iterator[list[Bearing]]:

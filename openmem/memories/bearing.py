@@ -44,7 +44,7 @@ class Bearing(NamedTuple):
     """`passage` is the owner's own words in `turn`."""
 
     strength: float
-    is_near: bool  # In words or meaning, and not just by following it with words of change.
+    nearness: float  # In words or meaning, whatever words of change there are. From 1 on, it is near.
     memory: Memory
     turn: Turn
     passage: str
@@ -88,8 +88,8 @@ class Shelf:
                 for place, shared in overlap.items():
                     nearness = min(shared, MOST_FOR_WORDS) + cosines.get(place, 0)
                     if place < earlier and (place not in found or nearness + cue > found[place].strength):
-                        memory, is_near = self.memories[place], nearness >= (NEAR if cosines else NEAR_IN_WORDS)
-                        found[place] = Bearing(nearness + cue, is_near, memory, turn, passage)
+                        memory, near = self.memories[place], NEAR if cosines else NEAR_IN_WORDS
+                        found[place] = Bearing(nearness + cue, nearness / near, memory, turn, passage)
             yield list(found.values())
 
     def _cosines(self, turns: Sequence[Turn]) -> list[dict[int, float]]:

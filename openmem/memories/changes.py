@@ -1,7 +1,9 @@
 """What an owner's turn does to a memory that it outdates: it replaces it, ends it, or stands beside it in doubt."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from openmem.extraction.reach import allowed_reach
@@ -12,13 +14,17 @@ from openmem.memories.announcing import announces_change
 from openmem.memories.bearing import Bearing, is_retraction
 from openmem.memories.comparing import REPLACED, are_same, judge, vetoed
 from openmem.memories.reconciling import Statement, successor_of
-from openmem.memories.walls import CERTAIN, JUDGED, effect_on, is_within
+from openmem.memories.walls import CERTAIN, JUDGED, Effect, effect_on, is_within
 from openmem.memories.writer import Writer
 from openmem.models import Evidence, Memory, Outcome, Session
 from openmem.scope import Agent, Filter, Place, place_of
 from openmem.text.sentences import spans
 
 RECENT_TURNS = 10
+# Words that change one thing sound like a change to any other, so a memory may have to be this near them.
+NEAR = 1
+CLEARLY_NEAR = 1.3
+VERY_NEAR = 2
 _ONLY_HERE = re.compile(
     r"""(?ix)\b(?:here(?!\ on)|hier|ici|aquí|(?:this|that|dies\w\w|ce|este)\ (?:\w+\ )?
     (?:repo\w*|proje\w+|proyecto|code\ ?base|app|service|package|client|team|one|chat|session|task|time))\b
@@ -39,8 +45,11 @@ class Changes:
         self.store = writer.store
         self.spent: set[int] = set()  # The turns that surely changed a memory.
 
-    def weigh(self, bearing: Bearing, pair: Pair, judgement: Judgement) -> Change | None:
-        """Return the change, if there is one and it may be made. This runs models, and writes nothing."""
+    def weigh(self, bearing: Bearing, pair: Pair, judgement: Judgement, rivals: Sequence[float]) -> Change | None:
+        """Return the change, if there is one and it may be made. This runs models, and writes nothing.
+
+        `rivals` holds how likely the same words are to outdate each other memory that was judged.
+        """
         memory, turn = bearing.memory, bearing.turn
         is_slip = self._takes_back(bearing)
         if judgement.outdated < DOUBTFUL and not is_slip:
@@ -56,10 +65,8 @@ class Changes:
         if memory.reach == "project":
             later = later._replace(folder=session.folder)
         effect = effect_on(memory, later.as_memory(), judgement.outdated, is_lasting=worth >= LASTING)
+        effect = self._among_others(effect, bearing, judgement.outdated, () if is_slip else rivals)
         if not effect or is_barred(words) or are_same(memory.content, words):
-            return None
-        # Words that change one thing sound like a change to any other, so one weak sign is the most that may stand.
-        if (effect == "doubts") + (not bearing.is_near) + self._has_replaced(turn.id) > 1:
             return None
         is_ending = judgement.ends > judgement.replaces
         if memory.reach == "work" and _ONLY_HERE.search(pair.later):
@@ -95,6 +102,16 @@ class Changes:
             return outcome
         replaced = self.writer.supersede(memory, outcome.memory)
         return Outcome(outcome.action, self.writer.inherit(outcome.memory, memory), (*outcome.replaced, replaced))
+
+    def _among_others(self, effect: Effect, bearing: Bearing, outdated: float, rivals: Sequence[float]) -> Effect:
+        """Return what is left of an effect, given that the words may be about another memory."""
+        if effect == "replaces" and rivals and outdated < CERTAIN and bearing.nearness < VERY_NEAR:
+            effect = None if bearing.memory.is_suggestion else "doubts"
+        if self._has_replaced(bearing.turn.id):
+            least = VERY_NEAR if effect == "replaces" else inf
+        else:
+            least = CLEARLY_NEAR if max(rivals, default=0) >= DOUBTFUL else NEAR if effect == "doubts" else 0
+        return effect if bearing.nearness >= least else None
 
     def _has_replaced(self, turn: int) -> bool:
         memories = self.store.memories

@@ -142,6 +142,36 @@ def test_words_that_change_one_memory_leave_an_unrelated_one_alone(mem, home, ju
     assert oboe in mem.list()
 
 
+def test_of_two_near_memories_only_the_likelier_is_replaced(mem, home, judge):
+    judge.rules("wine", "475", replaces=0.95)
+    wine = know(mem, "The wine budget is small.")
+    know(mem)
+    write("openclaw", home, [ANNOUNCED])
+
+    assert judged(mem).replaced == 1
+    assert wine in mem.list()
+
+
+@pytest.mark.parametrize(("sure", "is_replaced"), [(0.95, False), (0.99, True)])
+def test_among_several_memories_the_judge_must_be_surer(mem, home, judge, sure, is_replaced):
+    judge.rules("oboe", "cello", replaces=sure)
+    know(mem, "I keep bees.")
+    know(mem, "I play the oboe.")
+    write("openclaw", home, ["it's the cello these days"])
+    judged(mem)
+    assert ("I play the oboe." not in live(mem)) == is_replaced
+
+
+def test_words_that_seem_to_end_many_unrelated_memories_end_none(mem, home, judge):
+    judge.rules("I ", "no longer", ends=0.99)
+    known = [know(mem, f"I {habit} in the morning before work.") for habit in ("swim", "knit", "pray")]
+    write("openclaw", home, ["no longer doing that one each morning"])
+    judged(mem)
+
+    assert len([pair for pair in judge.asked if "no longer" in pair.later]) == len(known)
+    assert set(mem.list()) == set(known)
+
+
 @pytest.mark.parametrize(("first", "is_replaced"), [(BUDGET, True), (f"{BUDGET} {'Then plan our meals. ' * 4}", False)])
 def test_a_slip_in_the_previous_turn_is_corrected_whatever_the_judge_thinks(mem, home, judge, first, is_replaced):
     write("openclaw", home, [first, ("assistant", "Noted."), "No, sorry, I misspoke: 410."])
