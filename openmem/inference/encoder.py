@@ -65,7 +65,9 @@ class Encoder:
                 return run(passages[0])
             from concurrent.futures import ThreadPoolExecutor
 
-            with ThreadPoolExecutor(MAX_THREADS) as pool:
+            # Three passages finish soonest side by side, even on two cores. Many gain nothing from more threads.
+            threads = len(passages) if len(passages) < MAX_THREADS else min(os.cpu_count() or 1, MAX_THREADS)
+            with ThreadPoolExecutor(threads) as pool:
                 return [row for rows in pool.map(run, passages) for row in rows]
         except Exception as error:  # The runtime's errors share no narrower class.
             raise self._failure(error) from None
